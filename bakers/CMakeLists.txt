@@ -1,0 +1,4 @@
+add_subdirectory(common)
+add_subdirectory(nav)
+add_subdirectory(pipeline)
+add_subdirectory(cli)

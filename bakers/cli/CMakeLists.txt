@@ -1,0 +1,13 @@
+ovenbird_program(ovenbird
+    SOURCES
+        bake_command.cpp
+        build_command.cpp
+        check_command.cpp
+        commands.cpp
+        export_command.cpp
+        info_command.cpp
+        main.cpp
+        session.cpp
+    PRIVATE ovenbird_pipeline CLI11::CLI11)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_VERSION="${PROJECT_VERSION}")
+ovenbird_compile_quickly(ovenbird)

@@ -1,0 +1,57 @@
+#include "bakers/cli/command.h"
+#include "bakers/pipeline/asset.h"
+#include "bakers/pipeline/bake.h"
+#include "bakers/pipeline/depfile.h"
+
+namespace ovenbird::cli {
+namespace {
+
+struct Arguments {
+    std::filesystem::path input;
+    std::filesystem::path output;
+    std::filesystem::path depfile;
+    BakeOptions options;
+    unsigned threads = 0;
+};
+
+void run(const Arguments& arguments, Session& session) {
+    Diagnostics& diagnostics = session.diagnostics();
+    FileProvider files;
+    const std::optional<Baked> baked = bake_input(
+        {arguments.input, arguments.options, files, session.progress(), diagnostics}, arguments.threads);
+    if (!baked) return;
+    const std::vector<std::filesystem::path> inputs = files.requested();
+    if (session.would_overwrite(arguments.output, inputs) ||
+        session.would_overwrite(arguments.depfile, inputs))
+        return;
+    const std::optional<json::Object> figures =
+        describe_asset({arguments.output, baked->bytes, {}, diagnostics});
+    if (!figures) return;
+    // The asset goes last, so that it is never newer than its depfile.
+    if (!arguments.depfile.empty() &&
+        !write_file(arguments.depfile, depfile_text(arguments.output, inputs), diagnostics)) {
+        return;
+    }
+    if (!write_file(arguments.output, baked->bytes, diagnostics)) return;
+    session.report(*figures);
+    session.report("seconds", baked->time.count());
+}
+
+}  // namespace
+
+Command bake_command() {
+    const auto arguments = std::make_shared<Arguments>();
+    return {
+        .name = "bake",
+        .help = "Bake one source or raw file into an asset",
+        .options = {{"INPUT", &arguments->input, "A source, or a file that a kind bakes straight from", true},
+                    {"-o,--output", &arguments->output, "The asset to write", true},
+                    {"--set", &arguments->options.settings, "Override a setting, as KEY=VALUE; may repeat"},
+                    {"--profile", &arguments->options.profile, "Bake only this profile"},
+                    {"--threads", &arguments->threads, "Use at most this many threads (default: every core)"},
+                    {"--seed", &arguments->options.seed, "Seed for bakers that draw random numbers"},
+                    {"--depfile", &arguments->depfile, "Write the files read, as a rule for Make or Ninja"}},
+        .run = [arguments](Session& session) { run(*arguments, session); }};
+}
+
+}  // namespace ovenbird::cli

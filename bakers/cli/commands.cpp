@@ -1,0 +1,22 @@
+// The table of subcommands. Each is defined in the file of its name.
+#include "bakers/cli/command.h"
+
+namespace ovenbird::cli {
+
+Command bake_command();
+Command build_command();
+Command check_command();
+Command info_command();
+Command export_command();
+
+std::vector<Command> commands() {
+    std::vector<Command> all;
+    all.push_back(bake_command());
+    all.push_back(build_command());
+    all.push_back(check_command());
+    all.push_back(info_command());
+    all.push_back(export_command());
+    return all;
+}
+
+}  // namespace ovenbird::cli

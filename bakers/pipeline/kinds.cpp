@@ -1,0 +1,22 @@
+#include "bakers/pipeline/kinds.h"
+
+#include "formats/common/text.h"
+
+namespace ovenbird {
+
+std::span<const Kind> kinds() {
+    static const std::vector<Kind> table{};
+    return table;
+}
+
+const Kind* kind_of_input(const std::filesystem::path& input) {
+    for (const Kind& kind : kinds()) {
+        if (has_suffix(input, kind.source_suffix)) return &kind;
+    }
+    for (const Kind& kind : kinds()) {
+        if (kind.bakes_raw(input)) return &kind;
+    }
+    return nullptr;
+}
+
+}  // namespace ovenbird

@@ -1,0 +1,17 @@
+// The only calls into the operating system that the standard library does not cover.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+
+namespace ovenbird::platform {
+
+/// Opens a file for writing, and fails if it exists. Sets errno and returns null on failure.
+std::FILE* create_new(const std::filesystem::path& path);
+
+/// Waits until what was written is on the disk. Sets errno and returns false on failure.
+bool sync_to_disk(std::FILE* file);
+
+bool is_terminal(std::FILE* stream);
+
+}  // namespace ovenbird::platform

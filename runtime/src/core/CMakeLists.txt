@@ -1,0 +1,1 @@
+ovenbird_runtime_part(core SOURCES allocator.cpp asset_view.cpp status.cpp)

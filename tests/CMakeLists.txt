@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+ovenbird_library(ovenbird_test_support
+    SOURCES support/support.cpp
+    PUBLIC ovenbird_common GTest::gmock)
+ovenbird_compile_quickly(ovenbird_test_support)
+target_precompile_headers(ovenbird_test_support PRIVATE
+    <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h> <filesystem> <map> <optional> <span> <variant>)
+set_source_files_properties(support/support.cpp PROPERTIES COMPILE_DEFINITIONS
+    "OVENBIRD_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";OVENBIRD_PROGRAM=\"$<TARGET_FILE:ovenbird>\"")
+
+# ovenbird_test(name SOURCES ... [PRIVATE links...]) makes build/bin/test-<name>.
+function(ovenbird_test name)
+    ovenbird_program(test-${name} ${ARGN} PRIVATE ovenbird_test_support GTest::gtest_main)
+    ovenbird_compile_quickly(test-${name})
+    target_precompile_headers(test-${name} REUSE_FROM ovenbird_test_support)
+    gtest_discover_tests(test-${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+        PROPERTIES TIMEOUT 600)
+endfunction()
+
+add_subdirectory(formats)
