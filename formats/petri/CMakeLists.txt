@@ -1,0 +1,1 @@
+ovenbird_library(ovenbird_petri SOURCES net.cpp)
