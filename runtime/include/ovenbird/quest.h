@@ -12,6 +12,8 @@
 
 namespace ovenbird::quest {
 
+inline constexpr std::uint32_t kMaxTokens = 0x7fff'ffff;
+
 // Handles count from 0 and belong to one asset. Only ids last from one bake to the next.
 // A call with a handle that is out of range gives an empty answer.
 enum class ElementIndex : std::uint32_t { campaign = 0, none = UINT32_MAX };
@@ -48,7 +50,7 @@ enum class Firing : std::uint8_t {
     fired,
     not_enabled,
     unknown_event,
-    overflow,  ///< A place would pass 2^32 - 1 tokens.
+    overflow,  ///< A place would pass kMaxTokens.
 };
 
 enum class SaveError : std::uint8_t {
@@ -58,7 +60,6 @@ enum class SaveError : std::uint8_t {
     truncated,
     damaged,
     other_campaign,  ///< It shares no id with the asset.
-    overflow,        ///< A migration rule would put more than 2^32 - 1 tokens in a place.
 };
 
 /// Phrases for a log. Never null.
