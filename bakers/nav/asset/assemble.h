@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <string>
+#include <variant>
 
 #include "bakers/common/progress.h"
 #include "bakers/nav/surface/tile_mesh.h"
@@ -39,6 +40,10 @@ struct AssemblyInput {
         std::uint32_t gate = kNone;
         std::vector<std::uint32_t> profiles;  ///< Those that may use it. Empty for all.
     };
+    struct Property {
+        std::string key;
+        std::variant<std::string, double, bool> value;
+    };
     struct Node {
         std::string id;
         std::string type;
@@ -46,12 +51,20 @@ struct AssemblyInput {
         float facing = 0;
         float radius = 0;
         std::vector<std::string> tags;
-        std::vector<std::pair<std::string, std::string>> properties;
+        std::vector<Property> properties;
+        std::vector<std::uint32_t> profiles;
+    };
+    /// Holds in each profile that has both nodes on its mesh.
+    struct Join {
+        std::uint32_t from = 0;
+        std::uint32_t to = 0;
+        bool two_way = true;
     };
     struct Route {
         std::string id;
         bool loop = false;
         std::vector<RouteStop> stops;
+        std::vector<std::uint32_t> profiles;
     };
 
     std::vector<Profile> profiles;  ///< At least one. A surface may be empty.
@@ -59,7 +72,7 @@ struct AssemblyInput {
     std::vector<Gate> gates;        ///< By the surfaces' gate index.
     std::vector<Link> links;
     std::vector<Node> nodes;
-    std::vector<std::array<std::uint32_t, 2>> joins;  ///< Pairs of nodes, joined both ways.
+    std::vector<Join> joins;
     std::vector<Route> routes;
 
     /// Also joins nodes at most this far apart with a straight walk between them, taking gates as open. Each
@@ -74,7 +87,7 @@ struct AssemblyInput {
 
 inline constexpr std::size_t kMaxAutoJoins = 16;
 
-/// What did not fit one profile. Each list is in rising order.
+/// What did not fit one profile, of the things meant for it. Lists of indices are in rising order.
 struct ProfileReport {
     struct LooseLink {
         std::uint32_t link;
@@ -91,6 +104,7 @@ struct ProfileReport {
     std::vector<std::uint32_t> loose_nodes;
     std::vector<LooseLink> loose_links;  ///< An end on a pruned island is loose too.
     std::vector<PrunedIsland> pruned;
+    std::vector<std::array<std::uint32_t, 2>> automatic_joins;  ///< The lower node first.
 };
 
 struct Assembly {

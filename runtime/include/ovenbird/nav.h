@@ -84,8 +84,12 @@ struct NodeInfo {
 };
 
 struct PropertyInfo {
+    enum class Type : std::uint8_t { text, number, flag };
+
     std::string_view key;
-    std::string_view value;
+    Type type = Type::text;
+    std::string_view text;
+    double number = 0;  ///< A flag is 0 or 1.
 };
 
 struct RouteStop {
@@ -168,12 +172,14 @@ public:
     /// one-way link or the overlay is in the way: Query::reachable settles that.
     bool connected(PolygonRef a, PolygonRef b) const;
 
-    /// Nowhere for a node that is off this mesh.
+    /// Nowhere for a node that is off this mesh, or not meant for this profile.
     Location node_location(std::uint32_t node) const;
-    /// The nodes joined to this one, by hand or by the baker, in rising order.
+    /// The nodes that this one leads to, joined by hand or by the baker, in rising order.
     std::span<const std::uint32_t> node_joins(std::uint32_t node) const;
     /// Both nowhere for a link that this profile cannot use.
     std::array<Location, 2> link_ends(std::uint32_t link) const;
+    /// Whether the route is meant for this profile.
+    bool has_route(std::uint32_t route) const;
 
     std::uint32_t island_count() const;
     std::uint32_t region_count() const;
