@@ -1,1 +1,2 @@
 add_subdirectory(surface)
+add_subdirectory(import)

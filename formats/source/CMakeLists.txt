@@ -1,1 +1,1 @@
-ovenbird_library(ovenbird_source SOURCES document.cpp project.cpp PUBLIC ovenbird_common)
+ovenbird_library(ovenbird_source SOURCES document.cpp level.cpp level_read.cpp level_write.cpp project.cpp PUBLIC ovenbird_common)

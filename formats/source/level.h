@@ -127,7 +127,7 @@ struct Node {
     float radius = 0.5F;
     std::vector<std::string> tags;
     std::vector<Property> properties;  ///< Keys are unique.
-    ProfileIds profiles;
+    ProfileIds profiles;               ///< Whose meshes it must be on. With none listed, any one will do.
     /// "mesh id/name" of an empty that gives the position and facing. Those above serve if it disappears.
     std::string empty;
     Guess guess;
@@ -135,12 +135,11 @@ struct Node {
     bool operator==(const Node&) const = default;
 };
 
-/// Joins two nodes by hand.
+/// Joins two nodes by hand, both ways.
 struct Join {
     std::string id;
     std::string from;
     std::string to;
-    bool two_way = true;
 
     bool operator==(const Join&) const = default;
 };
@@ -198,7 +197,8 @@ struct Link {
     Vec3 from;
     Vec3 to;
     bool two_way = false;
-    float cost = 1;  ///< Multiplies its length.
+    float cost = 1;    ///< Multiplies its length.
+    std::string gate;  ///< The link is shut while this gate is. Empty for none.
     ProfileIds profiles;
     Guess guess;
 
@@ -277,6 +277,6 @@ std::optional<Level> read_level(std::string_view text, const std::filesystem::pa
 std::string write_level(const Level& level);
 
 /// Changes an element's id and every reference to it. The new id must be free.
-void rename_element(Level& level, const std::string& from, const std::string& to);
+void rename_element(Level& level, std::string_view from, std::string_view to);
 
 }  // namespace ovenbird::source

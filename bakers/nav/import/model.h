@@ -27,6 +27,7 @@ struct Model {
         std::string name;  ///< Unique in the model.
         Vec3 position;
         Vec3 forward;  ///< Its -Z axis.
+        Vec3 up;       ///< Its +Y axis.
     };
 
     std::vector<Part> parts;

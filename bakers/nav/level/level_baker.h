@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bakers/common/kind.h"
+#include "bakers/nav/asset/assemble.h"
 #include "bakers/nav/import/model.h"
 #include "bakers/nav/surface/surface_baker.h"
 
@@ -21,8 +22,7 @@ struct BakedProfile {
     std::vector<std::string> volume_ids;  ///< The area or gate behind each volume.
     Surface surface;                      ///< Before islands are pruned; the asset has what is left.
     std::size_t tiles_redone = 0;
-    /// Pairs of indices into LevelBake::nodes that the baker joined, the lower first.
-    std::vector<std::array<std::uint32_t, 2>> automatic_joins;
+    ProfileReport report;
 };
 
 /// Immutable, so any thread may read it. After an error it holds as much as could be made.
@@ -36,6 +36,8 @@ struct LevelBake {
     std::vector<std::string> gates;  ///< Likewise.
     std::vector<BakedProfile> profiles;
     Bytes asset;  ///< Empty if nothing could be baked. It is there despite failed validation.
+    /// `asset`, opened. Its profiles, nodes, areas and gates are in the order of the lists above.
+    std::optional<Asset> opened;
     Diagnostics diagnostics;
     std::chrono::duration<double> time{};  ///< Without reading files.
 };
@@ -47,6 +49,7 @@ public:
     enum class Purpose : std::uint8_t {
         ship,
         preview,  ///< May leave out search data that only makes queries faster.
+        raw,      ///< As ship, with no validation: for a bare mesh, which nobody has marked up.
     };
 
     explicit LevelBaker(Purpose purpose = Purpose::ship);

@@ -1,0 +1,31 @@
+// Transforms in double precision, so that a chain of them rounds once.
+#pragma once
+
+#include "bakers/nav/import/model.h"
+
+namespace ovenbird::nav {
+
+struct Affine {
+    std::array<std::array<double, 4>, 3> rows{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+
+    static Affine scaling(double x, double y, double z);
+    /// Anticlockwise about axis 0, 1 or 2. Exact at right angles, and the same on every CPU.
+    static Affine rotation(std::size_t axis, double degrees);
+
+    /// Applies `inner` first.
+    Affine operator*(const Affine& inner) const;
+    Vec3 point(Vec3 at) const;
+    Vec3 direction(Vec3 along) const;
+    bool mirrors() const;
+};
+
+/// Keeps the faces' fronts outward under a mirror, and updates the bounds. False if a vertex is then not
+/// finite.
+bool transform_part(Model::Part& part, const Affine& transform);
+void transform_empty(Model::Empty& empty, const Affine& transform);
+
+/// The least box that holds both.
+Box merged(const Box& a, const Box& b);
+bool is_finite(Vec3 point);
+
+}  // namespace ovenbird::nav
