@@ -16,3 +16,4 @@ function(ovenbird_runtime_part name)
 endfunction()
 
 add_subdirectory(src/core)
+add_subdirectory(src/quest)

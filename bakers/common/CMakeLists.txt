@@ -1,1 +1,1 @@
-ovenbird_library(ovenbird_baker SOURCES progress.cpp PUBLIC ovenbird_source)
+ovenbird_library(ovenbird_baker SOURCES graph_layout.cpp progress.cpp PUBLIC ovenbird_source)

@@ -10,6 +10,7 @@
 namespace ovenbird::quest {
 
 inline constexpr std::uint32_t kNoIndex = UINT32_MAX;
+inline constexpr std::size_t kMaxLanguages = 200;
 
 /// The asset numbers elements, events and places just as this does.
 struct Campaign {
@@ -30,6 +31,10 @@ struct Campaign {
         petri::Goal completed;                ///< For a goal, quest, level or the campaign: its good endings.
         petri::Goal failed;                   ///< Its bad ones.
         std::vector<std::vector<std::uint32_t>> routes;  ///< For a step at a node: sets of gate elements.
+
+        const std::string& text(source::QuestText field) const {
+            return field == source::QuestText::title ? title : journal;
+        }
     };
 
     /// Has a transition for each way to meet its conditions. Whichever fires, the result is the same.
@@ -55,6 +60,7 @@ struct Campaign {
         std::uint32_t element;
         source::QuestText field;
         std::string text;
+        std::string original;  ///< What was translated, if known.
     };
 
     petri::Net net;    ///< Only the nodes of the plain layer and the items have positions.

@@ -21,7 +21,9 @@ using Sources = std::vector<SourceFile>;
 std::optional<Sources> load_sources(const std::filesystem::path& input, FileProvider& files,
                                     Diagnostics& diagnostics, std::span<const SourceFile> unsaved = {});
 
-/// A plain net, such as one read from PNML, as a source.
-source::QuestFile source_of_net(const petri::Net& net, const petri::Goal& goal);
+/// A plain net, such as one read from PNML, as a source. The ids of its arcs and goals start with
+/// `id_prefix`.
+source::QuestFile source_of_net(const petri::Net& net, const petri::Goal& goal,
+                                std::string_view id_prefix = {});
 
 }  // namespace ovenbird::quest

@@ -1,4 +1,5 @@
 ovenbird_library(ovenbird_common
-    SOURCES asset_writer.cpp diagnostic.cpp files.cpp json.cpp json_fields.cpp json_parse.cpp platform.cpp text.cpp
+    SOURCES asset_writer.cpp csv.cpp diagnostic.cpp files.cpp json.cpp json_fields.cpp json_parse.cpp
+        platform.cpp text.cpp
     PUBLIC ovenbird::core fmt::fmt
     PRIVATE nlohmann_json::nlohmann_json)

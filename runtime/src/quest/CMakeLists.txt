@@ -1,0 +1,1 @@
+ovenbird_runtime_part(quest SOURCES asset.cpp machine.cpp save.cpp state.cpp tables.cpp PUBLIC ovenbird::core)
