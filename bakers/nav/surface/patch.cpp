@@ -1,0 +1,122 @@
+#include "bakers/nav/surface/patch.h"
+
+#include <numbers>
+
+namespace ovenbird::nav::surface {
+namespace {
+
+/// Levels are built on round numbers around the origin. This keeps nodes and seams off them.
+constexpr double kGridOffset = -(40 * kCell + 95);
+
+/// The C library's cosine may differ between machines.
+double cosine_of_degrees(double degrees) {
+    const double angle = degrees * std::numbers::pi / 180;
+    double sum = 1;
+    for (int n = 20; n > 0; n -= 2) {
+        sum = 1 - sum * angle * angle / (n * (n - 1));
+    }
+    return sum;
+}
+
+}  // namespace
+
+Rules::Rules(const SurfaceSettings& settings)
+    : grid{kGridOffset * settings.cell_size / kCell, double{settings.cell_size} / kCell},
+      // One unit more pays for rounding. A wall narrower than a cell could hide between grid lines.
+      radius(std::max(settings.radius / grid.unit + 1, 0.51 * kCell)),
+      drop_margin(std::max(settings.drop_margin / grid.unit + 1, 4.0)),
+      height(settings.height - 0.001F),
+      climb(settings.climb + 0.001F),
+      stride(settings.climb + 2.5F * settings.cell_size),
+      height_tolerance(settings.cell_height / 2),
+      least_normal_y(cosine_of_degrees(settings.slope) - 1e-5),
+      halo(round_up(std::min(std::max(radius, drop_margin) / kCell, 1e6)) + 3) {}
+
+Point Rules::snapped(float x, float z) const {
+    const auto units = [&](float metres) {
+        return std::clamp<double>((metres - grid.origin) / grid.unit, -kMaxCoordinate, kMaxCoordinate);
+    };
+    return rounded({units(x), units(z)});
+}
+
+Prism make_prism(const Rules& rules, const Volume& volume, Point origin) {
+    // A volume drawn on the ground must still hold that ground.
+    Prism prism{.bottom = volume.bottom - rules.height_tolerance,
+                .top = volume.top + kSameHeight,
+                .effect = volume.effect,
+                .index = volume.index};
+    for (const auto& [x, z] : volume.outline) {
+        const Point corner = rules.snapped(x, z);
+        prism.outline.push_back({corner.x - origin.x, corner.z - origin.z});
+    }
+    prism.box = range_of(prism.outline);
+    return prism;
+}
+
+Prism make_prism(const Rules& rules, const Box& bounds, Point origin) {
+    const auto& [min, max] = bounds;
+    return make_prism(rules,
+                      Volume{{{min.x, min.z}, {max.x, min.z}, {max.x, max.z}, {min.x, max.z}}, min.y, max.y},
+                      origin);
+}
+
+Patch::Patch(const Rules& patch_rules, Point corner, std::int32_t cells)
+    : rules(patch_rules), origin(corner), reach(Range{{0, 0}, {cells, cells}}.grown(rules.halo)) {}
+
+void Patch::add_face(const Geometry& geometry, std::size_t triangle, std::array<Point, 3> corners) {
+    const Scene::Triangle& source = geometry.scene().triangles[triangle];
+    const Vec3 a = geometry.scene().vertices[source.corners[0]];
+    const Vec3 b = geometry.scene().vertices[source.corners[1]];
+    const Vec3 c = geometry.scene().vertices[source.corners[2]];
+    for (Point& corner : corners) {
+        corner = {corner.x - origin.x, corner.z - origin.z};
+    }
+    const std::int64_t winding = turn(corners[0], corners[1], corners[2]);
+    Face face{.at = corners,
+              .y = {a.y, b.y, c.y},
+              .low = std::min({a.y, b.y, c.y}),
+              .high = std::max({a.y, b.y, c.y}),
+              .shell_volume = geometry.shell_volume(triangle),
+              .area = source.area,
+              .edge_on = winding == 0,
+              .up = winding < 0,
+              .obstacle = source.obstacle};
+    if (face.up) {
+        std::swap(face.at[1], face.at[2]);
+        std::swap(face.y[1], face.y[2]);
+    }
+    const Vec3 normal = cross(b - a, c - a);
+    const double upright = double{normal.y} * normal.y;
+    const double whole = upright + double{normal.x} * normal.x + double{normal.z} * normal.z;
+    face.walkable = face.up && !face.obstacle && normal.y > 0 &&
+                    upright >= rules.least_normal_y * rules.least_normal_y * whole;
+    face.wall = !face.walkable && whole > 0 && (face.obstacle || upright < 0.51 * whole);
+    if (face.walkable) {
+        // Snapping would tilt a small triangle.
+        face.slope = Vec2{normal.x, normal.z} * (-rules.grid.unit / normal.y);
+    } else if (!face.edge_on) {
+        const Vec2 first = Vec2(face.at[1]) - face.at[0];
+        const Vec2 second = Vec2(face.at[2]) - face.at[0];
+        face.slope =
+            (to_the_left(first) * (face.y[2] - face.y[0]) - to_the_left(second) * (face.y[1] - face.y[0])) *
+            (1 / cross(first, second));
+    }
+    if (face.wall || !face.edge_on) {
+        faces.push_back(face);
+    }
+}
+
+Range Patch::nodes() const {
+    Range walkable{{kMaxCoordinate, kMaxCoordinate}, {-kMaxCoordinate, -kMaxCoordinate}};
+    for (const Face& face : faces) {
+        if (face.walkable) {
+            for (const Point corner : face.at) {
+                walkable.include(corner);
+            }
+        }
+    }
+    const Range wanted = walkable.coarse(kCellShift).grown(3).within(reach);
+    return bounds ? wanted.within(bounds->box.coarse(kCellShift).grown(rules.halo + 1)) : wanted;
+}
+
+}  // namespace ovenbird::nav::surface

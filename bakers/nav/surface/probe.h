@@ -1,0 +1,41 @@
+// Exact questions about the ground between the grid's nodes.
+#pragma once
+
+#include "bakers/nav/surface/column.h"
+
+namespace ovenbird::nav::surface {
+
+/// How far the ground goes along a grid line.
+struct Walk {
+    bool arrived;
+    std::int32_t distance;
+    float y;  ///< At the end.
+    Id face;
+    /// The face's edge, from this corner to the next, that the ground ends at. kNone where something covers
+    /// it instead.
+    Id edge;
+};
+
+class Probe {
+public:
+    explicit Probe(const Patch& patch, const Range& nodes);
+
+    /// From the top down. Valid until the next question.
+    std::span<const Layer> layers_at(Point point);
+    /// The place to stand that is nearest to a height, if one is within reach of it.
+    std::optional<Layer> stand(Point point, double y, float reach);
+    /// Follows the ground from a point on a face, up and down every step that the agent can take.
+    Walk walk(Point start, Id face, int direction, std::int32_t limit);
+
+private:
+    void fill_bins();
+    bool stands_on(const Face& face, Point point);
+
+    const Patch& patch_;
+    Range bins_;
+    std::vector<std::uint32_t> bin_starts_;
+    std::vector<Id> binned_faces_;
+    Column column_;
+};
+
+}  // namespace ovenbird::nav::surface
