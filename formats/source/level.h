@@ -135,11 +135,12 @@ struct Node {
     bool operator==(const Node&) const = default;
 };
 
-/// Joins two nodes by hand, both ways.
+/// Joins two nodes by hand.
 struct Join {
     std::string id;
     std::string from;
     std::string to;
+    bool two_way = true;
 
     bool operator==(const Join&) const = default;
 };

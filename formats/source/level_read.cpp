@@ -151,6 +151,7 @@ void read(Fields& fields, Node& node) {
 void read(Fields& fields, Join& join) {
     fields.require("from", join.from);
     fields.require("to", join.to);
+    fields.read("two_way", join.two_way);
 }
 
 void read(Fields& fields, Patrol& patrol) {

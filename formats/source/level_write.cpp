@@ -128,6 +128,7 @@ void write(Value& out, const Node& node) {
 
 void write(Value& out, const Join& join) {
     out.set("from", join.from).set("to", join.to);
+    set_unless(out, "two_way", join.two_way, true);
 }
 
 void write(Value& out, const Patrol& patrol) {
