@@ -20,3 +20,4 @@ function(ovenbird_test name)
 endfunction()
 
 add_subdirectory(formats)
+add_subdirectory(bakers)

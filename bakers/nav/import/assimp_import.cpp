@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <assimp/Importer.hpp>
+#include <charconv>
 #include <map>
 #include <set>
 
@@ -19,10 +20,24 @@ namespace ovenbird::nav {
 namespace fs = std::filesystem;
 namespace {
 
+/// glTF names its buffers by URI, and Assimp passes them on as they are.
+std::string percent_decoded(std::string_view uri) {
+    std::string text;
+    for (std::size_t at = 0; at < uri.size(); ++at) {
+        const char* digits = uri.data() + at + 1;
+        unsigned char code = 0;
+        const bool escaped = uri[at] == '%' && at + 2 < uri.size() &&
+                             std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+        text += escaped ? static_cast<char>(code) : uri[at];
+        if (escaped) at += 2;
+    }
+    return text;
+}
+
 /// Serves Assimp from a FileProvider, reading each file once.
 class ProvidedFiles final : public Assimp::IOSystem {
 public:
-    ProvidedFiles(FileProvider& files, const fs::path& mesh, Bytes bytes) : files_(files) {
+    ProvidedFiles(FileProvider& files, const fs::path& mesh, Bytes bytes) : files_(files), mesh_(mesh) {
         loaded_[mesh.lexically_normal()] = std::move(bytes);
     }
 
@@ -39,8 +54,12 @@ public:
 
 private:
     const std::optional<Bytes>& load(const char* name) const {
-        fs::path path = to_path(name).lexically_normal();
-        if (!loaded_.contains(path)) path = source::resolve_path({}, name);
+        fs::path path = to_path(*name != 0 ? name : ".").lexically_normal();
+        if (!loaded_.contains(path)) {
+            const bool by_uri = has_suffix(mesh_, ".gltf") || has_suffix(mesh_, ".glb");
+            const std::string reference = source::relative_path(mesh_, path);
+            path = source::resolve_path(mesh_, by_uri ? percent_decoded(reference) : reference);
+        }
         const auto [entry, is_new] = loaded_.try_emplace(path);
         Diagnostics ignored;  // Assimp says which files it cannot do without.
         if (is_new) entry->second = files_.read(path, ignored);
@@ -50,6 +69,7 @@ private:
     }
 
     FileProvider& files_;
+    fs::path mesh_;
     mutable std::map<fs::path, std::optional<Bytes>> loaded_;
 };
 

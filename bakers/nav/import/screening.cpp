@@ -51,7 +51,11 @@ public:
     }
 
     void append_to(std::string& text) const {
-        for (const std::string_view word : words) text.append(word).push_back(' ');
+        for (const std::string_view word : words) {
+            // Assimp takes ".5" for no number, and drops its vertex.
+            if (word.size() > 1 && word[0] == '.' && word[1] >= '0' && word[1] <= '9') text += '0';
+            text.append(word).push_back(' ');
+        }
         text.back() = '\n';
     }
 
@@ -122,10 +126,11 @@ Verdict screen_obj_face(Lines& lines, std::vector<bool>& used) {
     for (std::string_view& word : std::span(words).subspan(1)) {
         word = word.substr(0, word.find('/'));
         const std::int64_t number = leading_integer(word).value_or(0);
-        if (number == 0 || number < -count)
-            return malformed(fmt::format("a face names the vertex \"{:.40}\", which does not exist", word),
-                             lines.number);
-        if (number <= count) used[static_cast<std::size_t>(number < 0 ? count + number : number - 1)] = true;
+        if (number == 0 || number < -count || number > count)
+            return malformed(
+                fmt::format("a face names the vertex \"{:.40}\", which does not come before it", word),
+                lines.number);
+        used[static_cast<std::size_t>(number < 0 ? count + number : number - 1)] = true;
     }
     return {};
 }
@@ -141,11 +146,13 @@ Verdict screen_obj(std::string_view text) {
     Lines lines(text);
     while (lines.next()) {
         auto& words = lines.words;
-        const std::string_view keyword = words[0];
+        const std::string keyword = to_lower(words[0]);
+        words[0] = keyword;
         if (keyword == "v" || keyword == "f")
             words.erase(std::ranges::find_if(words, [](auto word) { return word[0] == '#'; }), words.end());
-        if (keyword[0] == 'v' && !lines.ended) return truncated("it ends within a vertex", lines.number);
+
         if (keyword == "v") {
+            if (words.size() < 4 && !lines.ended) return truncated("it ends within a vertex", lines.number);
             if (words.size() < 4) return malformed("a vertex needs three numbers", lines.number);
             words.resize(4);
             const auto bad = std::find_if_not(words.begin() + 1, words.end(), is_number);
@@ -166,9 +173,14 @@ Verdict screen_obj(std::string_view text) {
     if (unused == std::ssize(used))
         return {Fault{"mesh.empty", "the file has no faces; it may be cut short"}};
     Verdict verdict{.cleaned = std::move(cleaned)};
-    if (!lines.ended && text.size() > kLongestTypedFile)
-        verdict.warning = {"mesh.maybe-truncated",
-                           "the last line has no line break; the file may be cut short", lines.number};
+    if (!lines.ended && text.size() > kLongestTypedFile) {
+        verdict.warning = {"mesh.maybe-truncated", "the file may be cut short: it stops in mid-line",
+                           lines.number};
+    } else if (unused > std::max(kStrayVertices, std::ssize(used) / 10)) {
+        verdict.warning = {
+            "mesh.maybe-truncated",
+            fmt::format("the file may be cut short: {} of {} vertices have no face", unused, used.size())};
+    }
     return verdict;
 }
 
