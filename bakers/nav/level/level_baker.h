@@ -52,7 +52,8 @@ public:
         raw,      ///< As ship, with no validation: for a bare mesh, which nobody has marked up.
     };
 
-    explicit LevelBaker(Purpose purpose = Purpose::ship);
+    /// Bakes every profile, unless one is named.
+    explicit LevelBaker(Purpose purpose = Purpose::ship, std::string only_profile = {});
     ~LevelBaker();
 
     /// `file` is where the level is or will be saved; it is not read. Null only when cancelled, and what was

@@ -1,0 +1,33 @@
+// Finds a level's triangles near a place: a bounding volume hierarchy, split at medians.
+#pragma once
+
+#include <functional>
+
+#include "bakers/nav/level/level_baker.h"
+
+namespace ovenbird::nav {
+
+class TriangleIndex {
+public:
+    using Triangle = std::array<Vec3, 3>;
+
+    /// Leaves out ignored parts.
+    explicit TriangleIndex(std::span<const PlacedMesh> meshes);
+
+    /// Visits each triangle whose own box touches this one.
+    void visit(const Box& box, const std::function<void(const Triangle&)>& visitor) const;
+
+    /// The first point of a short segment that is on a triangle, whichever way that faces.
+    std::optional<Vec3> hit(Vec3 from, Vec3 to) const;
+
+private:
+    /// `node` covers the triangles from `begin` to `end`. Its children are 2 * node and 2 * node + 1.
+    void build(std::size_t node, std::size_t begin, std::size_t end);
+    void visit(std::size_t node, std::size_t begin, std::size_t end, const Box& box,
+               const std::function<void(const Triangle&)>& visitor) const;
+
+    std::vector<Triangle> triangles_;
+    std::vector<Box> boxes_;
+};
+
+}  // namespace ovenbird::nav
