@@ -1,4 +1,5 @@
 add_subdirectory(common)
 add_subdirectory(nav)
+add_subdirectory(quest)
 add_subdirectory(pipeline)
 add_subdirectory(cli)

@@ -1,3 +1,4 @@
 add_subdirectory(common)
 add_subdirectory(petri)
 add_subdirectory(source)
+add_subdirectory(exchange)

@@ -12,6 +12,10 @@ using petri::TransitionIndex;
 
 enum class Verdict : std::uint8_t { no, yes, unknown };
 
+inline Verdict verdict_of(bool truth) {
+    return truth ? Verdict::yes : Verdict::no;
+}
+
 enum class Engine : std::uint8_t {
     automatic,
     breadth_first,  ///< Lists the markings of the whole net one by one: the second opinion.
@@ -85,6 +89,8 @@ struct Report {
     std::vector<Growth> unbounded_places;
     std::vector<PlaceIndex> undecided_places;  ///< Neither proved bounded nor unbounded.
 
+    /// A place that some play takes past petri::kMaxTokens, which leaves answers unknown.
+    std::optional<PlaceIndex> overflow;
     /// When something asked stays unknown: the few places that made it hard, the worst first.
     std::vector<PlaceIndex> blame;
 };
