@@ -16,6 +16,8 @@ struct Arguments {
 
 void run(const Arguments& arguments, Session& session) {
     Diagnostics& diagnostics = session.diagnostics();
+    if (arguments.depfile.lexically_normal() == arguments.output.lexically_normal())
+        return session.wrong_usage("the depfile and the asset need different names");
     FileProvider files;
     const std::optional<Baked> baked = bake_input(
         {arguments.input, arguments.options, files, session.progress(), diagnostics}, arguments.threads);

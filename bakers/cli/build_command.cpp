@@ -22,6 +22,7 @@ void run(const Arguments& arguments, Session& session) {
         assets.emplace_back(to_utf8(asset));
     }
     session.report("baked", assets.size());
+    session.report("reused", 0);  // There is no cache, so every source is baked.
     session.report("assets", std::move(assets));
 }
 

@@ -126,6 +126,8 @@ ExitStatus run(int argc, char** argv) {
         chosen->run(session);
     } catch (const std::bad_alloc&) {
         session.diagnostics().error("out-of-memory", "there is not enough memory for this input");
+    } catch (const std::exception& error) {
+        session.diagnostics().error("unexpected", error.what());
     }
     return session.finish();
 }

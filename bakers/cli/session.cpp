@@ -23,6 +23,12 @@ json::Value to_json(const Diagnostic& diagnostic) {
     return value;
 }
 
+/// Only a baker can judge --set, so its "setting." errors count too.
+bool is_wrong_usage(const Diagnostic& diagnostic) {
+    return diagnostic.severity == Severity::error &&
+           (diagnostic.code == "usage" || diagnostic.code.starts_with("setting."));
+}
+
 /// A value on one line, for people: no quotes or brackets, and no more digits than anyone reads.
 std::string readable(const json::Value& value) {
     if (const auto* text = value.get<std::string>()) return printable(*text);
@@ -94,7 +100,6 @@ void Session::print_line(const json::Value& result) {
 
 void Session::wrong_usage(std::string message) {
     diagnostics_.error("usage", std::move(message));
-    wrong_usage_ = true;
 }
 
 bool Session::would_overwrite(const std::filesystem::path& output,
@@ -121,7 +126,7 @@ ExitStatus Session::finish() {
         report("diagnostics", std::move(listed));
         print_line(report_);
     }
-    if (wrong_usage_) return kWrongUsage;
+    if (std::ranges::any_of(diagnostics_.all(), is_wrong_usage)) return kWrongUsage;
     return diagnostics_.has_errors() || std::fflush(stdout) != 0 ? kFailed : kDone;
 }
 

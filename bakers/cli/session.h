@@ -40,7 +40,6 @@ private:
 
     bool as_json_;
     bool printed_lines_ = false;
-    bool wrong_usage_ = false;
     bool bar_drawn_ = false;
     std::chrono::steady_clock::time_point last_drawn_ = std::chrono::steady_clock::now();
     Diagnostics diagnostics_;

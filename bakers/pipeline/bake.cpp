@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include "bakers/pipeline/kinds.h"
+#include "formats/source/project.h"
 
 namespace ovenbird {
 
@@ -13,10 +14,12 @@ std::optional<Baked> bake_input(const BakeRequest& request, unsigned threads) {
     if (kind == nullptr) {
         std::vector<std::string_view> suffixes;
         for (const Kind& known : kinds()) suffixes.push_back(known.source_suffix);
-        request.diagnostics.error(
-            "input.unknown-kind",
-            fmt::format("no baker reads a file of this name; sources end in {}", fmt::join(suffixes, ", ")),
-            request.input);
+        request.diagnostics.error("input.unknown-kind",
+                                  source::as_project_file(request.input)
+                                      ? "this is a project or a folder; use \"ovenbird build\" for a project"
+                                      : fmt::format("no baker reads a file of this name; sources end in {}",
+                                                    fmt::join(suffixes, ", ")),
+                                  request.input);
         return std::nullopt;
     }
     const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());

@@ -8,7 +8,8 @@ namespace {
 std::string escaped(const std::filesystem::path& path) {
     std::string text;
     for (const char letter : printable(to_utf8(path))) {
-        if (letter == ' ' || letter == '#') text += '\\';
+        const bool after_drive = text.size() == 1;
+        if (letter == ' ' || letter == '#' || (letter == ':' && !after_drive)) text += '\\';
         if (letter == '$') text += '$';
         text += letter;
     }

@@ -14,18 +14,6 @@ namespace ovenbird {
 namespace fs = std::filesystem;
 namespace {
 
-std::vector<fs::path> sources_of(const fs::path& project_file, Diagnostics& diagnostics) {
-    const std::optional<Bytes> bytes = read_file(project_file, diagnostics);
-    if (!bytes) return {};
-    const std::optional<source::Project> project =
-        source::read_project(as_text(*bytes), project_file, diagnostics);
-    if (!project) return {};
-    std::vector<fs::path> sources;
-    for (const std::string& name : project->sources)
-        sources.push_back(source::resolve_path(project_file, name));
-    return sources;
-}
-
 /// "maps/keep.level.json" becomes "maps/keep.obnav". It never leaves the output folder.
 fs::path asset_name(const fs::path& project_file, const fs::path& input, const Kind& kind) {
     fs::path name;
@@ -36,25 +24,43 @@ fs::path asset_name(const fs::path& project_file, const fs::path& input, const K
     return name.replace_extension(kind.asset_extension);
 }
 
+/// Leaves out, after an error, a source whose asset would replace another's, on any file system.
+std::vector<fs::path> sources_of(const fs::path& project_file, Diagnostics& diagnostics) {
+    const std::optional<Bytes> bytes = read_file(project_file, diagnostics);
+    if (!bytes) return {};
+    const std::optional<source::Project> project =
+        source::read_project(as_text(*bytes), project_file, diagnostics);
+    if (!project) return {};
+    std::vector<fs::path> sources;
+    std::map<std::string, std::string> source_of_asset;
+    for (const std::string& name : project->sources) {
+        const fs::path input = source::resolve_path(project_file, name);
+        if (const Kind* kind = kind_of_input(input)) {
+            const std::string asset = to_utf8(asset_name(project_file, input, *kind));
+            if (const auto [earlier, is_new] = source_of_asset.try_emplace(to_lower(asset), name); !is_new) {
+                diagnostics.error("project.same-output",
+                                  fmt::format("\"{}\" and \"{}\" would both bake to \"{}\"; rename one",
+                                              earlier->second, name, asset),
+                                  project_file);
+                continue;
+            }
+        }
+        sources.push_back(input);
+    }
+    return sources;
+}
+
 }  // namespace
 
 std::vector<fs::path> build_project(const fs::path& project_file, const fs::path& folder, unsigned threads,
                                     Progress& progress, Diagnostics& diagnostics) {
     std::vector<fs::path> written;
-    std::map<fs::path, fs::path> source_of_asset;
     for (const fs::path& input : sources_of(project_file, diagnostics)) {
         FileProvider files;
         const std::optional<Baked> baked = bake_input({input, {}, files, progress, diagnostics}, threads);
         if (!baked) continue;
         const fs::path asset = folder / asset_name(project_file, input, *kind_of_input(input));
-        if (const auto [earlier, is_new] = source_of_asset.try_emplace(asset, input); !is_new) {
-            diagnostics.error("project.same-output",
-                              fmt::format("\"{}\" and \"{}\" would both bake to \"{}\"; rename one",
-                                          to_utf8(earlier->second), to_utf8(input), to_utf8(asset)),
-                              project_file);
-        } else if (write_file(asset, baked->bytes, diagnostics)) {
-            written.push_back(asset);
-        }
+        if (write_file(asset, baked->bytes, diagnostics)) written.push_back(asset);
     }
     return written;
 }

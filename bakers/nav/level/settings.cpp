@@ -95,7 +95,7 @@ bool apply_settings(Level& level, std::span<const Setting> settings, Diagnostics
         if (key == kKeys.end()) {
             diagnostics.error("setting.unknown", unknown_key(setting.key));
         } else if (const Expected expected = key->apply(level, setting.value)) {
-            diagnostics.error("setting.wrong-value",
+            diagnostics.error("setting.bad-value",
                               fmt::format("{} takes {}, not \"{}\"", setting.key, *expected, setting.value));
         }
     }
