@@ -27,3 +27,10 @@ function(ovenbird_editor_library target)
 endfunction()
 
 add_subdirectory(shell)
+
+ovenbird_library(ovenbird_editor_kinds
+    SOURCES kinds.cpp
+    PUBLIC
+        ovenbird_editor_shell
+)
+ovenbird_program(ovenbird-editor SOURCES main.cpp PRIVATE ovenbird_editor_kinds)

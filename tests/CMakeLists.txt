@@ -21,3 +21,6 @@ endfunction()
 
 add_subdirectory(formats)
 add_subdirectory(bakers)
+if(OVENBIRD_EDITOR)
+    add_subdirectory(editor)
+endif()

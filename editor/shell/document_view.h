@@ -36,6 +36,11 @@ public:
     virtual void show_problem(Document& document, const Diagnostic& problem);
     /// Takes a file dropped on the window that is no source or project. False when it has no use for it.
     virtual bool import_file(const std::filesystem::path& /*file*/) { return false; }
+    /// The widget for a Field::Type::custom. It lives until the selection or its set of fields changes, and
+    /// follows the document by itself.
+    virtual QWidget* make_field_editor(const Field& /*field*/) { return nullptr; }
+    /// Tried first by Rename. With false, the shell asks for the name in a dialog.
+    virtual bool rename_in_place(const ElementId& /*id*/) { return false; }
 
     const std::vector<MenuEntry>& menu_entries() const { return menu_entries_; }
 

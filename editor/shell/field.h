@@ -52,6 +52,7 @@ struct Field {
         properties,   ///< Properties
         note,         ///< std::string, read-only
         button,       ///< The label is on the button, and a click calls `set`.
+        custom,  ///< The view makes its widget, for a single selection. The value is the view's to choose.
     };
 
     Type type = Type::note;

@@ -43,6 +43,10 @@ QString plain_tooltip(const QString& text) {
     return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
 }
 
+QString menu_text(QString text) {
+    return text.replace('&', "&&");
+}
+
 std::string random_id(std::string_view prefix) {
     constexpr std::string_view kLetters = "0123456789abcdefghjkmnpqrstvwxyz";
     std::string id = std::string(prefix) + '-';

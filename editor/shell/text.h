@@ -22,6 +22,9 @@ QString summary(const Diagnostics& diagnostics);
 /// A tooltip that wraps, and shows markup in the text as it was typed.
 QString plain_tooltip(const QString& text);
 
+/// Text for a menu, button or tab, where "&" would mark a shortcut.
+QString menu_text(QString text);
+
 /// An id such as "node-k3x9qa". Random, so that two people's additions to a file do not collide in a merge.
 std::string random_id(std::string_view prefix);
 

@@ -79,6 +79,7 @@ QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollArea { border: none; }
 #panel { background: @panel; }
 #faint { color: @faint; }
+#title { font-size: 26px; font-weight: bold; }
 #heading { color: @faint; font-weight: bold; padding-top: 6px; }
 #banner { background: @banner; border-bottom: 1px solid @border; }
 #popup { background: @panel; border: 1px solid @border; }
@@ -200,6 +201,11 @@ void apply_theme(bool dark) {
 
 QIcon icon(const QString& name) {
     return name.isEmpty() ? QIcon() : QIcon(new ThemedIcon(name));
+}
+
+QColor axis_colour(std::size_t axis) {
+    constexpr QRgb kColours[] = {0xe8554e, 0x6dbf47, 0x4a8ff0};
+    return kColours[axis];
 }
 
 QColor blend(const QColor& from, const QColor& to, float share) {

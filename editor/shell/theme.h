@@ -31,6 +31,9 @@ void apply_theme(bool dark);
 /// the theme's text colour. It is drawn afresh for each size, so it is sharp at any scale.
 QIcon icon(const QString& name);
 
+/// Red, green and blue for x, y and z.
+QColor axis_colour(std::size_t axis);
+
 /// `share` of the way from one colour to the other.
 QColor blend(const QColor& from, const QColor& to, float share);
 

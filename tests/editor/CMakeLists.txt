@@ -1,0 +1,26 @@
+find_package(Qt6 REQUIRED COMPONENTS OpenGL OpenGLWidgets Svg Test Widgets)
+find_program(XVFB_RUN xvfb-run)
+# Its definitions name each target's own folder, which would rule out one shared precompiled header.
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
+
+ovenbird_library(ovenbird_editor_test_support
+    SOURCES support/editor_test.cpp
+    PUBLIC ovenbird_editor_shell ovenbird_test_support Qt6::Test)
+ovenbird_compile_quickly(ovenbird_editor_test_support)
+target_precompile_headers(ovenbird_editor_test_support PRIVATE
+    ${OVENBIRD_QT_HEADERS} <QTest> <gmock/gmock.h> <gtest/gtest.h>)
+
+# As ovenbird_test, for tests that open windows. ctest runs the whole program on an X server of its own.
+function(ovenbird_editor_test name)
+    ovenbird_program(test-${name} ${ARGN} PRIVATE ovenbird_editor_test_support)
+    ovenbird_compile_quickly(test-${name})
+    target_precompile_headers(test-${name} REUSE_FROM ovenbird_editor_test_support)
+    if(XVFB_RUN)
+        set(display ${XVFB_RUN} -a -s "-screen 0 1600x1000x24")
+    endif()
+    add_test(NAME ${name} COMMAND ${display} $<TARGET_FILE:test-${name}>)
+    # Two xvfb-run that start together may choose the same display.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 RESOURCE_LOCK xvfb)
+endfunction()
+
+add_subdirectory(shell)
