@@ -7,6 +7,7 @@ ovenbird_program(ovenbird
         export_command.cpp
         info_command.cpp
         main.cpp
+        quest_text_command.cpp
         session.cpp
     PRIVATE ovenbird_pipeline CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_VERSION="${PROJECT_VERSION}")

@@ -8,6 +8,7 @@ Command build_command();
 Command check_command();
 Command info_command();
 Command export_command();
+Command quest_text_command();
 
 std::vector<Command> commands() {
     std::vector<Command> all;
@@ -16,6 +17,7 @@ std::vector<Command> commands() {
     all.push_back(check_command());
     all.push_back(info_command());
     all.push_back(export_command());
+    all.push_back(quest_text_command());
     return all;
 }
 

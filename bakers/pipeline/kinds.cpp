@@ -1,11 +1,12 @@
 #include "bakers/pipeline/kinds.h"
 
+#include "bakers/quest/kind.h"
 #include "formats/common/text.h"
 
 namespace ovenbird {
 
 std::span<const Kind> kinds() {
-    static const std::vector<Kind> table{};
+    static const std::vector<Kind> table{quest::kind()};
     return table;
 }
 

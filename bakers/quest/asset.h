@@ -9,8 +9,8 @@ namespace ovenbird::quest {
 /// Proves nothing, so it is quick enough for a preview. `proof` is what `info` will report.
 Bytes write_asset(const Campaign& campaign, const json::Object& proof = {});
 
-/// Verifies an asset and gives its net, goal, migrations, events, text and drawing. Of each element's file,
-/// properties, routes and endings it gives nothing. For a patch check, take `net` and `migrations`.
+/// Verifies an asset and gives it back without source files, properties, level maps, and the endings of
+/// single elements. For a patch check, take `net` and `migrations`.
 std::optional<Campaign> read_asset(const AssetRequest& asset, json::Object* proof = nullptr);
 
 }  // namespace ovenbird::quest

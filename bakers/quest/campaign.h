@@ -21,6 +21,7 @@ struct Campaign {
         std::string title;
         std::string journal;
         std::string navigation;
+        bool bad = false;  ///< For a goal.
         json::Object properties;
         std::optional<source::CanvasPoint> position;
         std::filesystem::path file;
@@ -30,7 +31,6 @@ struct Campaign {
         petri::PlaceIndex active = kNoIndex;  ///< "STEP.active", unless the step is instant.
         petri::Goal completed;                ///< For a goal, quest, level or the campaign: its good endings.
         petri::Goal failed;                   ///< Its bad ones.
-        std::vector<std::vector<std::uint32_t>> routes;  ///< For a step at a node: sets of gate elements.
 
         const std::string& text(source::QuestText field) const {
             return field == source::QuestText::title ? title : journal;
@@ -63,7 +63,7 @@ struct Campaign {
         std::string original;  ///< What was translated, if known.
     };
 
-    petri::Net net;    ///< Only the nodes of the plain layer and the items have positions.
+    petri::Net net;    ///< Without names and positions; `positioned_net` adds them.
     petri::Goal goal;  ///< Every intended ending, good or bad. Empty when there is none to prove.
     std::vector<petri::Migration> migrations;
 
@@ -75,6 +75,7 @@ struct Campaign {
     std::vector<std::string> languages;  ///< The original first.
     std::vector<Translation> translations;
     std::vector<source::CanvasComment> comments;
+    LevelMaps maps;
     bool allow_soft_lock = false;
     bool allow_unknown = false;
 };

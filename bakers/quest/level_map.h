@@ -24,6 +24,7 @@ struct LevelMap {
     struct Passage {
         std::uint32_t from;
         std::uint32_t to;
+        std::string link;  ///< The id of the jump or ladder, if it is one.
 
         auto operator<=>(const Passage&) const = default;
     };
@@ -48,8 +49,5 @@ inline constexpr std::size_t kMaxRoutes = 256;
 /// For each region, every least set of closed gates that opens a way to it from the start: none when there is
 /// no way, and one empty set when the way is free. Nothing when a region has more than kMaxRoutes.
 std::optional<std::vector<std::vector<GateSet>>> routes_from_start(const LevelMap& map);
-
-/// Whether a player in `region` can walk back to the start through `opened` and the gates that start open.
-bool has_way_back(const LevelMap& map, std::uint32_t region, const GateSet& opened);
 
 }  // namespace ovenbird::quest

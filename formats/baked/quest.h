@@ -159,6 +159,7 @@ inline constexpr Tag kTransitionIds = tag("TRAN");  ///< StringRef
 inline constexpr Tag kEndings = tag("ENDS");        ///< Range of kEndingBounds, for each way to the goal.
 inline constexpr Tag kEndingBounds = tag("ENDB");
 inline constexpr Tag kPositions = tag("POSN");  ///< Point, for each element.
+inline constexpr Tag kBadGoals = tag("BADG");   ///< Indices of elements.
 inline constexpr Tag kLinks = tag("LINK");
 inline constexpr Tag kComments = tag("NOTE");
 inline constexpr Tag kProof = tag("PROF");  ///< A JSON object.

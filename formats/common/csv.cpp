@@ -11,12 +11,6 @@
 namespace ovenbird::csv {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-    const std::size_t first = text.find_first_not_of(" \t");
-    if (first == std::string_view::npos) return {};
-    return text.substr(first, text.find_last_not_of(" \t") - first + 1);
-}
-
 bool is_blank(const std::string& cell) {
     return trimmed(cell).empty();
 }
@@ -132,6 +126,12 @@ bool looks_like_formula(std::string_view text) {
 }
 
 }  // namespace
+
+std::string_view trimmed(std::string_view text) {
+    const std::size_t first = text.find_first_not_of(" \t");
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(" \t") - first + 1);
+}
 
 std::optional<std::size_t> Table::column(std::string_view name) const {
     const auto found = std::ranges::find(header.cells, to_lower(name), to_lower);

@@ -31,6 +31,9 @@ struct Table {
 std::optional<Table> read(std::string_view text, std::span<const std::string_view> required,
                           const std::filesystem::path& file, Diagnostics& diagnostics);
 
+/// Without the spaces and tabs around it. Cells keep theirs, since text may need them.
+std::string_view trimmed(std::string_view text);
+
 /// One line, with its end. Pass each cell that holds users' text through `as_text_cell` first.
 std::string write_row(std::span<const std::string> cells);
 
