@@ -27,6 +27,7 @@ function(ovenbird_editor_library target)
 endfunction()
 
 add_subdirectory(shell)
+add_subdirectory(graph)
 
 ovenbird_library(ovenbird_editor_kinds
     SOURCES kinds.cpp

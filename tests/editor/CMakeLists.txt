@@ -24,3 +24,4 @@ function(ovenbird_editor_test name)
 endfunction()
 
 add_subdirectory(shell)
+add_subdirectory(graph)
