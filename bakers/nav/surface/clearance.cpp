@@ -64,6 +64,16 @@ void Clearance::limit_reach(Id floor, int direction, float distance) {
     }
 }
 
+void Clearance::close_narrow_gaps() {
+    for (std::size_t i = 0; i < margins_.size(); ++i) {
+        const auto& reach = margins_[i].reach;
+        if (!margins_[i].blocked && std::min(reach[0].distance + reach[2].distance,
+                                             reach[1].distance + reach[3].distance) < kNarrowestGap) {
+            block(margins_[i].floor);
+        }
+    }
+}
+
 void Clearance::measure_lines(const Obstacle& obstacle) {
     const auto& [a, b] = obstacle.segment;
     const double radius = obstacle.radius;

@@ -7,6 +7,9 @@
 
 namespace ovenbird::nav::surface {
 
+/// Free ground narrower than this, in units, is of no use to an agent and would only make slivers.
+inline constexpr float kNarrowestGap = 24;
+
 /// All within a radius of a segment.
 struct Obstacle {
     Segment segment;
@@ -41,6 +44,8 @@ public:
     /// Blocks a floor and all around it.
     void block(Id floor);
     void limit_reach(Id floor, int direction, float distance);
+    /// Blocks the floors whose free ground is too narrow. Call it after the last obstacle.
+    void close_narrow_gaps();
 
     /// An index into margins(), or kNone for a floor that is free and has only free neighbours.
     Id margin_of(Id floor) const { return states_[floor].margin; }

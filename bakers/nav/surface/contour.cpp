@@ -7,8 +7,7 @@ namespace {
 
 /// Points stay this many units clear of the grid's nodes and lines, so that rounding cannot tangle them.
 constexpr std::int32_t kInset = 3;
-/// A free stretch between two blocked nodes counts from this many units.
-constexpr float kNarrowestGap = 16;
+
 constexpr Range kTileNodes{{0, 0}, {kTileCells, kTileCells}};
 
 /// A place where the contour crosses a grid line, or follows the tile's border.
@@ -213,20 +212,21 @@ private:
 
     void join_arcs(std::span<const Id> around) {
         const std::size_t arcs = around.size() / 2;
-        const bool joined = arcs > 1 && agent_fits_between(around);
-        std::array<Passage, 4> passages{};
+        std::array<Passage, 4> all{};
+        const std::span<Passage> passages = std::span(all).first(arcs);
         for (std::size_t arc = 0; arc < arcs; ++arc) {
-            passages[arc] =
-                along_tangents(around[2 * arc + 1], around[joined ? (2 * arc + 2) % around.size() : 2 * arc]);
+            passages[arc] = along_tangents(around[2 * arc + 1], around[(2 * arc + 2) % around.size()]);
         }
-        bool tangled = false;
-        for (std::size_t a = 0; a < arcs; ++a) {
-            for (std::size_t b = 0; b < a; ++b) {
-                tangled |= touch(passages[a], passages[b]);
-            }
+        // Smooth passages go around their obstacles, so room between them is room for the agent.
+        const bool joined = arcs == 1 ||
+                            (std::ranges::all_of(passages, &Passage::smooth) && !tangled(passages)) ||
+                            agent_fits_between(around);
+        for (std::size_t arc = 0; arc < arcs && !joined; ++arc) {
+            passages[arc] = along_tangents(around[2 * arc + 1], around[2 * arc]);
         }
-        for (Passage passage : std::span(passages).first(arcs)) {
-            if (tangled) {
+        const bool straighten = tangled(passages);
+        for (Passage passage : passages) {
+            if (straighten) {
                 passage = directly(passage.from, passage.to);
             }
             Id next = passage.to;
@@ -238,6 +238,17 @@ private:
             marks_[passage.from].needed |= !passage.smooth;
             marks_[passage.to].needed |= !passage.smooth;
         }
+    }
+
+    bool tangled(std::span<const Passage> passages) const {
+        for (std::size_t a = 0; a < passages.size(); ++a) {
+            for (std::size_t b = 0; b < a; ++b) {
+                if (touch(passages[a], passages[b])) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /// Whether the obstacles of the cell's different blocked arcs stay apart.

@@ -36,7 +36,11 @@ Explanation explain_clearance(const Patch& patch, float y) {
     if (floor == kNone || !clearance.blocked(floor)) {
         return {};
     }
-    const Obstacle& obstacle = clearance.obstacle(clearance.margins()[clearance.margin_of(floor)].blocker);
+    const Id blocker = clearance.margins()[clearance.margin_of(floor)].blocker;
+    if (blocker == kNone) {
+        return {};
+    }
+    const Obstacle& obstacle = clearance.obstacle(blocker);
     const bool plain = obstacle.kind != Obstruction::too_low && obstacle.kind != Obstruction::too_steep;
     return {
         plain ? obstacle.kind : Obstruction::near_wall,

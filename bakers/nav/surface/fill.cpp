@@ -3,6 +3,9 @@
 namespace ovenbird::nav::surface {
 namespace {
 
+/// An island smaller than this, in square units, is left out.
+constexpr std::int64_t kSpeck = kCell * kCell / 2;
+
 class EarClipper {
 public:
     explicit EarClipper(std::span<const ContourPoint> contours) : contours_(contours) {}
@@ -16,7 +19,10 @@ public:
             ring_.push_back({contours_[polygon[i]].at, (i + count - 1) % count, (i + 1) % count});
             area += turn({}, ring_.back().at, contours_[polygon[ring_.back().next]].at);
         }
-        if (area <= 0) {
+        const auto leads_on = [&](Id point) {
+            return contours_[point].across != kNone || on_border(contours_[point].at);
+        };
+        if (area <= 0 || (area < 2 * kSpeck && std::ranges::none_of(polygon, leads_on))) {
             return;
         }
         for (Id tip = 0, left = count, refused = 0; left >= 3 && refused < left;) {

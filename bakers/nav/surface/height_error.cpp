@@ -32,7 +32,7 @@ HeightError::HeightError(const Triangulation& mesh, const Ground& ground) : mesh
                 const double near = ground.extended(other, floor.point()) - floor.y;
                 const double far = ground[other].y - ground.extended(id, ground[other].point());
                 const double step = near * far > 0 ? std::min(std::abs(near), std::abs(far)) : 0;
-                tolerance = std::max(tolerance, static_cast<float>(0.8 * step));
+                tolerance = std::max(tolerance, static_cast<float>(0.6 * step));
                 uneven.insert(uneven.end(), {id, other});
             }
             tolerances_[id] = std::max(tolerances_[id], tolerance);

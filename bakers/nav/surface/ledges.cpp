@@ -41,6 +41,12 @@ public:
         return from;
     }
 
+    /// Whether the ground goes on after a gap that links have bridged.
+    bool borders_crack(Probe& probe, float climb, double along) const {
+        return probe.stand(outside(along, 0.7 * kCell), face_.hit_height(rounded(at(along))), climb)
+            .has_value();
+    }
+
     /// Whether the ground ends against something, such as a steep bank, and not at a drop.
     bool rises_beyond(Probe& probe, float height, double along) const {
         const float y = face_.hit_height(rounded(at(along)));
@@ -68,6 +74,9 @@ private:
 void add_run(const Patch& patch, std::span<const Brink> run, Probe& probe, Clearance& clearance) {
     const Rules& rules = patch.rules;
     const Rim rim(patch.faces[run[0].face], run[0].edge);
+    if (run.size() <= 2 && rim.borders_crack(probe, rules.climb, run[0].along)) {
+        return;
+    }
     const bool bank =
         rules.radius != rules.drop_margin && rim.rises_beyond(probe, rules.height, run[run.size() / 2].along);
     std::vector<Id> feet;

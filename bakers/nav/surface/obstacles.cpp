@@ -64,6 +64,7 @@ void survey(const Patch& patch, Ground& ground, Clearance& clearance) {
     add_walls(ground, clearance);
     add_ledges(ground, breaks, probe, clearance);
     add_exclusions(ground, clearance);
+    clearance.close_narrow_gaps();
 }
 
 }  // namespace ovenbird::nav::surface
