@@ -1,3 +1,22 @@
 ovenbird_library(ovenbird_verify
-    SOURCES breadth_first.cpp budget.cpp check.cpp marking_table.cpp model.cpp patch.cpp
+    SOURCES
+        breadth_first.cpp
+        budget.cpp
+        census.cpp
+        check.cpp
+        forest.cpp
+        goal_proofs.cpp
+        growth.cpp
+        level.cpp
+        marking_table.cpp
+        measure.cpp
+        model.cpp
+        order.cpp
+        patch.cpp
+        queries.cpp
+        race.cpp
+        space.cpp
+        structure.cpp
+        trace_search.cpp
+        walk.cpp
     PUBLIC ovenbird_baker ovenbird_petri)

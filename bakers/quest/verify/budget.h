@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 
 #include "bakers/quest/verify/verify.h"
 
@@ -80,6 +81,20 @@ private:
     std::uint64_t held_bytes_ = 0;
     std::optional<PlaceIndex> overflowed_;
 };
+
+/// Gives each open item a small turn, then larger ones, so that a hard one cannot starve the rest.
+template <class Index, class IsOpen, class Decide>
+void take_turns(Index count, std::uint64_t net_size, Budget& budget, IsOpen is_open, Decide decide) {
+    bool again = true;
+    for (std::uint64_t turn = 100'000 + 100 * net_size; again; turn *= 8) {
+        const bool is_last = turn >= budget.left();
+        again = false;
+        for (Index i = 0; i < count && budget.left() > 0; ++i) {
+            if (is_open(i)) budget.attempt(turn, [&] { decide(i); });
+            again = again || (is_open(i) && !is_last);
+        }
+    }
+}
 
 /// The memory of one object, counted against a budget while the object lives.
 class Lease {

@@ -1,8 +1,44 @@
-#include <numeric>
-
 #include "bakers/quest/verify/breadth_first.h"
+#include "bakers/quest/verify/census.h"
+#include "bakers/quest/verify/goal_proofs.h"
+#include "bakers/quest/verify/structure.h"
 
 namespace ovenbird::verify {
+namespace {
+
+/// A net is small when listing its markings takes no more than this.
+constexpr std::uint64_t kSmallNetWork = 60'000;
+
+bool census_is_open(const Questions& asked, const Report& report) {
+    const auto open = [](bool wanted, const Count& count) {
+        return wanted && count.kind == Count::Kind::unknown;
+    };
+    return open(asked.states, report.states) || open(asked.edges, report.edges) ||
+           open(asked.max_tokens, report.max_tokens) ||
+           open(asked.max_total_tokens, report.max_total_tokens) ||
+           (asked.deadlock && report.deadlock == Verdict::unknown) ||
+           (asked.live && report.live == Verdict::unknown) || !report.undecided_transitions.empty() ||
+           !report.undecided_places.empty();
+}
+
+bool goal_is_open(const Questions& asked, const Report& report) {
+    return (asked.soft_lock && report.soft_lock == Verdict::unknown) ||
+           (asked.walkthrough && report.finishable == Verdict::unknown);
+}
+
+void answer_symbolically(const Model& model, const Questions& questions, Budget& budget, Report& report) {
+    if (questions.soft_lock) {
+        budget.question("looking for soft-locks",
+                        [&] { prove_soft_lock(slice_to_goal(model, {}, budget), budget, report); });
+    }
+    if (questions.walkthrough) {
+        budget.question("finding a walkthrough",
+                        [&] { find_walkthrough(slice_to_goal(model, {}, budget), budget, report); });
+    }
+    if (census_is_open(questions, report)) take_census(model, questions, budget, report);
+}
+
+}  // namespace
 
 Report check(const petri::Net& net, const petri::Goal& goal, const Questions& asked, const Limits& limits,
              Progress& progress) {
@@ -13,50 +49,29 @@ Report check(const petri::Net& net, const petri::Goal& goal, const Questions& as
     Report report;
     if (questions.dead_transitions) report.undecided_transitions = model.transition_in_net;
     if (questions.unbounded_places) report.undecided_places = model.place_in_net;
-    Budget budget(limits, progress);
-    budget.question("proving", [&] { answer_by_listing(model, questions, budget, report); });
-    std::ranges::sort(report.dead_transitions);
-    return report;
-}
 
-std::vector<Verdict> can_reach(const petri::Net& net, std::span<const Query> queries, const Limits& limits,
-                               Progress& progress) {
-    std::vector<Verdict> verdicts(queries.size(), Verdict::unknown);
-    Model model = model_of(net);
     Budget budget(limits, progress);
-    budget.question("proving", [&] {
-        for (std::size_t q = 0; q < queries.size(); ++q) {
-            model.goal = goal_in(model, queries[q].goal);
-            std::vector<bool> banned;
-            for (const TransitionIndex t : model.transition_in_net) {
-                banned.push_back(std::ranges::count(queries[q].without, t) > 0);
-            }
-            Report report;
-            answer_by_listing(sliced(pruned(model, banned)), {.walkthrough = true}, budget, report);
-            verdicts[q] = report.finishable;
-        }
-    });
-    return verdicts;
-}
-
-std::vector<std::vector<Verdict>> can_coincide(const petri::Net& net, std::span<const petri::Goal> rows,
-                                               std::span<const petri::Goal> columns, const Limits& limits,
-                                               Progress& progress) {
-    std::vector<std::vector<Verdict>> verdicts;
-    for (const petri::Goal& row : rows) {
-        std::vector<Query> queries;
-        for (const petri::Goal& column : columns) {
-            Query& query = queries.emplace_back();
-            for (const petri::Condition& first : row) {
-                for (petri::Condition both : column) {
-                    both.insert(both.end(), first.begin(), first.end());
-                    query.goal.push_back(both);
-                }
-            }
-        }
-        verdicts.push_back(can_reach(net, queries, limits, progress));
+    bool listed = false;
+    if (limits.engine != Engine::symbolic) {
+        budget.question("listing states", [&] {
+            const std::uint64_t work = limits.engine == Engine::automatic ? kSmallNetWork : limits.work;
+            listed = budget.attempt(work, [&] { answer_by_listing(model, questions, budget, report); });
+        });
     }
-    return verdicts;
+    if (!listed && limits.engine != Engine::breadth_first)
+        answer_symbolically(model, questions, budget, report);
+
+    if (goal_is_open(questions, report)) report.blame = places_to_blame(sliced(pruned(model)));
+    if (goal_is_open(questions, report) || census_is_open(questions, report)) {
+        if (report.blame.empty()) report.blame = places_to_blame(model);
+        report.overflow = budget.overflowed();
+        if (report.overflow) report.blame = {*report.overflow};
+    }
+    std::ranges::sort(report.dead_transitions);
+    std::ranges::sort(report.undecided_transitions);
+    std::ranges::sort(report.undecided_places);
+    std::ranges::sort(report.unbounded_places, {}, &Growth::place);
+    return report;
 }
 
 }  // namespace ovenbird::verify

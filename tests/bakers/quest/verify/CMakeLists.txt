@@ -1,0 +1,2 @@
+ovenbird_library(ovenbird_test_nets SOURCES nets.cpp PUBLIC ovenbird_verify ovenbird_pnml)
+ovenbird_test(verify SOURCES random_nets_test.cpp PRIVATE ovenbird_test_nets)
