@@ -17,3 +17,4 @@ endfunction()
 
 add_subdirectory(src/core)
 add_subdirectory(src/quest)
+add_subdirectory(src/nav)

@@ -8,7 +8,8 @@ ovenbird_program(ovenbird
         info_command.cpp
         main.cpp
         quest_text_command.cpp
+        nav_path_command.cpp
         session.cpp
-    PRIVATE ovenbird_pipeline CLI11::CLI11)
+    PRIVATE ovenbird_pipeline ovenbird_nav_asset CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_VERSION="${PROJECT_VERSION}")
 ovenbird_compile_quickly(ovenbird)

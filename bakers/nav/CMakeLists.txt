@@ -1,2 +1,3 @@
 add_subdirectory(surface)
 add_subdirectory(import)
+add_subdirectory(asset)

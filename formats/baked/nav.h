@@ -175,7 +175,10 @@ struct Slot {
     std::uint16_t edge;
 };
 
-using Triangle = std::array<std::uint16_t, 3>;
+struct Triangle {
+    std::array<std::uint16_t, 3> vertices;
+    std::uint16_t polygon;  ///< The one that holds its middle.
+};
 
 /// Where each array of a block starts, in bytes from its header.
 struct BlockLayout {

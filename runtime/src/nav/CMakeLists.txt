@@ -1,0 +1,3 @@
+ovenbird_runtime_part(nav
+    SOURCES asset.cpp locate.cpp mesh.cpp overlay.cpp query.cpp refine.cpp search.cpp trace.cpp verify.cpp
+    PUBLIC ovenbird::core)

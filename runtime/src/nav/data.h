@@ -1,0 +1,236 @@
+// What an opened asset and an overlay hold. The bakers build the same views over tiles that are not saved
+// yet.
+#pragma once
+
+#include <ovenbird/nav_query.h>
+
+#include <new>
+
+#include "formats/baked/nav.h"
+#include "runtime/src/core/buffer.h"
+
+namespace ovenbird::nav {
+
+namespace stored = baked::nav;
+
+/// A position or direction seen from above, in tile units from the grid's origin. Vertices are whole numbers
+/// and query points are rounded to a binary fraction, so differences are exact and `cross` never has the
+/// wrong sign. "Left" and "right" in this folder take x as pointing right and z as pointing up.
+struct Point {
+    double x = 0;
+    double z = 0;
+
+    friend bool operator==(Point, Point) = default;
+    friend Point operator+(Point a, Point b) { return {a.x + b.x, a.z + b.z}; }
+    friend Point operator-(Point a, Point b) { return {a.x - b.x, a.z - b.z}; }
+    friend Point operator*(Point a, double factor) { return {a.x * factor, a.z * factor}; }
+    /// Positive when `b` points to the left of `a`.
+    friend double cross(Point a, Point b) { return a.x * b.z - a.z * b.x; }
+    friend double dot(Point a, Point b) { return a.x * b.x + a.z * b.z; }
+    friend double length(Point a) { return std::sqrt(dot(a, a)); }
+};
+
+struct TileView {
+    TileView() = default;
+    /// `block` must hold what its header says.
+    TileView(std::int32_t tile_x, std::int32_t tile_z, const std::uint32_t* block);
+
+    Point point(std::uint32_t vertex) const {
+        return {offset.x + vertices[vertex].x, offset.z + vertices[vertex].z};
+    }
+
+    Point offset;
+    const stored::Vertex* vertices = nullptr;
+    const stored::Polygon* polygons = nullptr;
+    const stored::Corner* corners = nullptr;
+    const stored::Seam* seams = nullptr;
+    const stored::Distances* landmarks = nullptr;  ///< Null when the asset has none.
+    // Where the tile starts in arrays that cover the whole mesh.
+    std::uint32_t first_vertex = 0;
+    std::uint32_t first_polygon = 0;
+    std::uint32_t first_corner = 0;
+    std::int32_t x = 0;
+    std::int32_t z = 0;
+    const stored::BlockHeader* header = nullptr;
+    const stored::Piece* pieces = nullptr;
+    const std::uint32_t* regions = nullptr;  ///< For each piece.
+    const stored::Slot* slots = nullptr;
+    const stored::Triangle* triangles = nullptr;
+    const std::uint16_t* covers = nullptr;
+};
+
+struct Face;
+
+/// A polygon with one of its edges, or the corner where that edge starts.
+struct Side {
+    const TileView* tile = nullptr;  ///< Null beyond a wall.
+    std::uint16_t polygon = 0;
+    std::uint16_t edge = 0;
+
+    friend bool operator==(Side, Side) = default;
+    explicit operator bool() const { return tile != nullptr; }
+    Face face() const;
+};
+
+/// One polygon, resolved.
+struct Face {
+    Face() = default;
+    Face(const TileView& owner, std::uint32_t polygon)
+        : tile(&owner),
+          corners(owner.corners + owner.polygons[polygon].first_corner),
+          index(polygon),
+          count(owner.polygons[polygon].corner_count) {}
+
+    std::uint32_t next(std::uint32_t corner) const { return corner + 1 == count ? 0 : corner + 1; }
+    std::uint32_t previous(std::uint32_t corner) const { return (corner == 0 ? count : corner) - 1; }
+    Point point(std::uint32_t corner) const { return tile->point(corners[corner].vertex); }
+    const stored::Polygon& polygon() const { return tile->polygons[index]; }
+    const stored::Piece& piece() const { return tile->pieces[polygon().piece]; }
+    std::uint32_t region() const { return tile->regions[polygon().piece]; }
+    Side side(std::uint32_t edge) const {
+        return {tile, static_cast<std::uint16_t>(index), static_cast<std::uint16_t>(edge)};
+    }
+    /// Its number in the whole mesh.
+    std::uint32_t id() const { return tile->first_polygon + index; }
+    std::uint32_t corner_id(std::uint32_t corner) const {
+        return tile->first_corner + polygon().first_corner + corner;
+    }
+
+    const TileView* tile = nullptr;
+    const stored::Corner* corners = nullptr;
+    std::uint32_t index = 0;
+    std::uint32_t count = 0;
+};
+
+inline Face Side::face() const {
+    return {*tile, polygon};
+}
+
+struct OverlayData {
+    OverlayData() { area_costs.fill(1); }
+
+    bool closed(std::uint32_t gate) const { return gate < gate_closed.size() && gate_closed[gate]; }
+    float cost(const stored::Piece& piece) const {
+        return closed(piece.gate) ? kForbidden : area_costs[piece.area];
+    }
+
+    Allocator allocator;
+    const AssetData* asset = nullptr;
+    std::array<float, stored::kMaxAreas> area_costs;
+    Buffer<bool> gate_closed;
+    Buffer<bool> link_disabled;
+    std::uint32_t closed_gates = 0;
+    bool forbids_areas = false;
+    bool costs_differ = false;  ///< Among the areas that are not forbidden.
+    float least_area_cost = 1;  ///< Likewise.
+    float least_cost = 1;       ///< Of those areas and of every link.
+};
+
+struct MeshData {
+    bool has(PolygonRef ref) const {
+        return ref.tile < tiles.size() && ref.index < tiles[ref.tile].header->polygon_count;
+    }
+    Face face(PolygonRef ref) const { return {tiles[ref.tile], ref.index}; }
+    PolygonRef ref(const Face& face) const {
+        return {static_cast<std::uint32_t>(face.tile - tiles.data()), face.index};
+    }
+
+    Side across(const TileView& tile, const stored::Corner& corner) const {
+        if (corner.edge == stored::Edge::wall) return {};
+        if (corner.edge != stored::Edge::seam) return {&tile, corner.neighbour, corner.neighbour_edge};
+        const stored::Seam& seam = tile.seams[corner.neighbour];
+        if (seam.tile == kNone) return {};
+        return {&tiles[seam.tile], seam.slot.polygon, seam.slot.edge};
+    }
+
+    Point to_point(Vec3 world) const {
+        return {(world.x - profile.origin) / profile.unit, (world.z - profile.origin) / profile.unit};
+    }
+    Vec3 to_world(Point point, float y) const {
+        return {static_cast<float>(profile.origin + point.x * profile.unit), y,
+                static_cast<float>(profile.origin + point.z * profile.unit)};
+    }
+
+    const OverlayData& rules(const Overlay* overlay) const {
+        return overlay != nullptr && overlay->data().asset == defaults->asset ? overlay->data() : *defaults;
+    }
+
+    stored::Profile profile{.unit = 1};
+    std::string_view name;
+    const OverlayData* defaults = nullptr;
+    std::span<const TileView> tiles;
+    std::uint32_t vertex_count = 0;  ///< Of outlines.
+    std::uint32_t polygon_count = 0;
+    std::uint32_t corner_count = 0;
+    std::span<const stored::Region> regions;
+    std::span<const stored::Exit> exits;
+    std::span<const stored::Link> links;
+    std::span<const stored::Anchor> link_ends;
+    std::span<const stored::Anchor> node_anchors;
+    std::span<const stored::Range> join_ranges;
+    std::span<const std::uint32_t> joins;
+    std::span<const std::uint8_t> route_uses;
+    std::span<const float> landmark_steps;
+};
+
+struct AssetData {
+    std::string_view string(baked::StringRef ref) const { return {text.data() + ref.offset, ref.size}; }
+
+    Allocator allocator;
+    std::span<const char> text;
+    std::span<const stored::Area> areas;
+    std::span<const stored::Gate> gates;
+    std::span<const stored::Link> links;
+    std::span<const stored::Node> nodes;
+    std::span<const baked::StringRef> node_tags;
+    std::span<const stored::Property> properties;
+    std::span<const stored::Route> routes;
+    std::span<const stored::Stop> stops;
+    Buffer<MeshData> meshes;
+    Buffer<TileView> tiles;
+    MeshData no_mesh;
+    OverlayData defaults;
+};
+
+/// Numbers a tile's vertices, polygons and corners after those that the mesh has so far.
+inline void append_tile(MeshData& mesh, TileView& tile) {
+    tile.first_vertex =
+        std::exchange(mesh.vertex_count, mesh.vertex_count + tile.header->outline_vertex_count);
+    tile.first_polygon = std::exchange(mesh.polygon_count, mesh.polygon_count + tile.header->polygon_count);
+    tile.first_corner = std::exchange(mesh.corner_count, mesh.corner_count + tile.header->corner_count);
+}
+
+/// Sets an overlay to the state that was baked. False when there is no memory.
+[[nodiscard]] bool reset_overlay(OverlayData& overlay, const AssetData& asset, const Allocator& allocator);
+
+inline Vec3 to_vec(const std::array<float, 3>& xyz) {
+    return {xyz[0], xyz[1], xyz[2]};
+}
+
+inline Location to_location(const stored::Anchor& anchor) {
+    return {to_vec(anchor.position), {anchor.tile, anchor.polygon}};
+}
+
+inline bool is_finite(Vec3 point) {
+    return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z);
+}
+
+/// The state behind a public object, in the game's memory. Null when there is none.
+template <class Data>
+Data* create_data(const Allocator& allocator) {
+    void* memory = allocator.allocate(allocator.user, sizeof(Data), alignof(Data));
+    if (memory == nullptr) return nullptr;
+    Data* data = new (memory) Data();
+    data->allocator = allocator;
+    return data;
+}
+
+template <class Data>
+void destroy_data(Data* data) {
+    if (data == nullptr) return;
+    const Allocator allocator = data->allocator;
+    data->~Data();
+    allocator.release(allocator.user, data, sizeof(Data), alignof(Data));
+}
+
+}  // namespace ovenbird::nav

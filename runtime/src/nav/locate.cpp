@@ -1,0 +1,199 @@
+#include "runtime/src/nav/locate.h"
+
+namespace ovenbird::nav {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// Negative outside the polygon, and 0 on its outline.
+double least_side(const Face& face, Point point) {
+    double least = kInfinity;
+    Point a = face.point(face.count - 1) - point;
+    for (std::uint32_t corner = 0; corner < face.count; ++corner) {
+        const Point b = face.point(corner) - point;
+        least = std::min(least, cross(a, b));
+        a = b;
+    }
+    return least;
+}
+
+double gap(double at, double low, double high) {
+    return std::max({low - at, at - high, 0.0});
+}
+
+class NearestSearch {
+public:
+    NearestSearch(const MeshData& mesh, Vec3 world, Snap snap, const Filter& filter)
+        : mesh_(mesh),
+          filter_(filter),
+          point_(mesh.to_point(world)),
+          y_(world.y),
+          vertical_(snap.vertical),
+          // The slack admits a point of the outline that was rounded to a float.
+          reach_(snap.sideways / mesh.profile.unit + 1) {}
+
+    Location run() {
+        const auto tile_at = [](double at) {
+            constexpr double kLimit = stored::kMaxTileCoordinate + 1;
+            return static_cast<std::int32_t>(
+                std::floor(std::clamp(at / stored::kTileUnits, -kLimit, kLimit)));
+        };
+        const std::int32_t last_x = tile_at(point_.x + reach_);
+        const std::int32_t first_z = tile_at(point_.z - reach_);
+        const std::int32_t last_z = tile_at(point_.z + reach_);
+        const auto end = mesh_.tiles.end();
+        const auto seek = [&](auto from, std::int32_t x) {
+            return std::ranges::lower_bound(from, end, std::pair(x, first_z), {},
+                                            [](const TileView& tile) { return std::pair(tile.x, tile.z); });
+        };
+        auto tile = seek(mesh_.tiles.begin(), tile_at(point_.x - reach_));
+        while (tile != end && tile->x <= last_x) {
+            if (tile->z < first_z) {
+                tile = seek(tile, tile->x);
+            } else if (tile->z > last_z) {
+                tile = seek(tile, tile->x + 1);
+            } else {
+                search_tile(*tile++);
+            }
+        }
+        return best_;
+    }
+
+private:
+    void search_tile(const TileView& tile) {
+        if (gap(y_, tile.header->min_y, tile.header->max_y) > vertical_) return;
+        const Point local = point_ - tile.offset;
+        const auto box_at = [](double at) {
+            return static_cast<std::int32_t>(std::clamp<double>(at, 0, stored::kTileUnits)) >>
+                   stored::kBoxShift;
+        };
+        const std::array wanted{box_at(local.x - reach_), box_at(local.z - reach_), box_at(local.x + reach_),
+                                box_at(local.z + reach_)};
+        for (std::uint32_t index = 0; index < tile.header->polygon_count; ++index) {
+            const auto& box = tile.polygons[index].box;
+            if ((box[0] > wanted[2]) | (box[1] > wanted[3]) | (box[2] < wanted[0]) | (box[3] < wanted[1]))
+                continue;
+            constexpr double kStep = 1 << stored::kBoxShift;
+            const Point away{gap(local.x, box[0] * kStep, (box[2] + 1) * kStep),
+                             gap(local.z, box[1] * kStep, (box[3] + 1) * kStep)};
+            if (square_metres(away) <= best_score_) try_polygon({tile, index});
+        }
+    }
+
+    void try_polygon(const Face& face) {
+        if (filter_.rules != nullptr && filter_.rules->cost(face.piece()) == kForbidden) return;
+        if (filter_.region_marks != nullptr && filter_.region_marks[face.region()] != filter_.mark) return;
+        const Point near = nearest_in(face, point_);
+        const Point away = near - point_;
+        const double sideways = square_metres(away);
+        if (dot(away, away) > reach_ * reach_ || sideways > best_score_) return;
+        const float y = height_in(face, near);
+        const double rise = std::abs(double{y} - y_);
+        if (rise > vertical_) return;
+        // The small share of the rise that is left decides between floors within one climb.
+        constexpr double kTieBreak = 1e-6;
+        const double counted = sideways > 0 ? rise : std::max(rise - mesh_.profile.climb, rise * kTieBreak);
+        const double score = sideways + counted * counted;
+        if (score >= best_score_) return;
+        best_score_ = score;
+        best_ = {mesh_.to_world(near, y), mesh_.ref(face)};
+    }
+
+    double square_metres(Point away) const {
+        return dot(away, away) * mesh_.profile.unit * mesh_.profile.unit;
+    }
+
+    const MeshData& mesh_;
+    const Filter& filter_;
+    Point point_;
+    double y_;
+    double vertical_;
+    double reach_;
+    double best_score_ = kInfinity;
+    Location best_;
+};
+
+}  // namespace
+
+Point nearest_in(const Face& face, Point point) {
+    Point best = point;
+    double least = kInfinity;
+    Point a = face.point(face.count - 1);
+    for (std::uint32_t corner = 0; corner < face.count; ++corner) {
+        const Point b = face.point(corner);
+        if (cross(a - point, b - point) < 0) {
+            const Point near = nearest_on_segment(a, b, point);
+            const double distance = dot(near - point, near - point);
+            if (distance < least) {
+                least = distance;
+                best = near;
+            }
+        }
+        a = b;
+    }
+    return best;
+}
+
+Point strictly_inside(const Face& face, Point point) {
+    Point inside = on_lattice(point);
+    if (least_side(face, inside) > 0) return inside;
+    const Point start = nearest_in(face, point);
+    const Point inward = middle_of(face) - start;
+    for (double share = 0x1p-24; share <= 1; share *= 4) {
+        inside = on_lattice(start + inward * share);
+        if (least_side(face, inside) > 0) break;
+    }
+    return inside;
+}
+
+float height_in(const Face& face, Point point) {
+    const TileView& tile = *face.tile;
+    if (tile.header->min_y == tile.header->max_y) return tile.header->min_y;
+    // The triangles may fall a unit short of the polygon. Then the one that the point is least outside of
+    // serves.
+    double best_margin = -kInfinity;
+    float y = tile.vertices[face.corners[0].vertex].y;
+    const std::uint32_t end = tile.polygons[face.index + 1].first_cover;
+    for (std::uint32_t cover = face.polygon().first_cover; cover < end && best_margin < 0; ++cover) {
+        const auto& triangle = tile.triangles[tile.covers[cover]].vertices;
+        const Point a = tile.point(triangle[0]) - point;
+        const Point b = tile.point(triangle[1]) - point;
+        const Point c = tile.point(triangle[2]) - point;
+        const std::array weights{cross(b, c), cross(c, a), cross(a, b)};
+        const double whole = weights[0] + weights[1] + weights[2];
+        const double least = std::min({weights[0], weights[1], weights[2]});
+        if (!(whole > 0) || least <= best_margin * whole) continue;
+        best_margin = least / whole;
+        double sum = 0;
+        double total = 0;
+        for (std::size_t corner = 0; corner < 3; ++corner) {
+            const double weight = std::max(weights[corner], 0.0);
+            sum += weight * tile.vertices[triangle[corner]].y;
+            total += weight;
+        }
+        y = static_cast<float>(sum / total);
+    }
+    return y;
+}
+
+Point middle_of(const Face& face) {
+    Point sum;
+    for (std::uint32_t corner = 0; corner < face.count; ++corner) sum = sum + face.point(corner);
+    return on_lattice(sum * (1.0 / face.count));
+}
+
+double size_of(const Face& face) {
+    double twice = 0;
+    const Point first = face.point(0);
+    for (std::uint32_t corner = 2; corner < face.count; ++corner) {
+        twice += cross(face.point(corner - 1) - first, face.point(corner) - first);
+    }
+    return twice / 2;
+}
+
+Location find_nearest(const MeshData& mesh, Vec3 point, Snap snap, const Filter& filter) {
+    if (!is_finite(point) || !(snap.sideways >= 0) || !(snap.vertical >= 0)) return {};
+    return NearestSearch(mesh, point, snap, filter).run();
+}
+
+}  // namespace ovenbird::nav

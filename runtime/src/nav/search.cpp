@@ -1,0 +1,321 @@
+// A* over the branches of a wavefront. The estimate is the greater of the straight line and the landmarks'
+// bound (Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", SODA 2005).
+#include "runtime/src/nav/locate.h"
+#include "runtime/src/nav/scratch.h"
+
+namespace ovenbird::nav {
+namespace {
+
+using stored::Edge;
+
+/// An inexact search counts what is left this much dearer, and so commits sooner.
+constexpr double kGreed = 1.05;
+/// In units. Ways of the same length must not count as improvements on each other.
+constexpr double kTolerance = 1e-4;
+
+/// Lower bounds on the length from any vertex to the goal.
+class LandmarkBound {
+public:
+    LandmarkBound(const MeshData& mesh, const Face& face, Point goal) {
+        if (mesh.landmark_steps.empty()) return;
+        step_ = mesh.landmark_steps[mesh.regions[face.region()].group];
+        most_.fill(kGreatest);
+        for (std::uint32_t corner = 0; corner < face.count; ++corner) {
+            // One step for rounding this length down, and one for the baked distances.
+            const auto slack = static_cast<std::int16_t>(
+                std::min(length(face.point(corner) - goal) / step_ + 2, 1.0 * kGreatest));
+            const stored::Distances& distances = face.tile->landmarks[face.corners[corner].vertex];
+            const auto limit = static_cast<std::int16_t>(kGreatest - slack);
+            for (std::size_t index = 0; index < stored::kLandmarkCount; ++index) {
+                least_[index] = std::max(least_[index], static_cast<std::int16_t>(distances[index] - slack));
+                most_[index] = std::min(most_[index],
+                                        static_cast<std::int16_t>(std::min(distances[index], limit) + slack));
+            }
+        }
+    }
+
+    float from(const TileView& tile, std::uint32_t vertex) const {
+        if (tile.landmarks == nullptr) return 0;
+        const stored::Distances& distances = tile.landmarks[vertex];
+        std::int16_t steps = 0;
+        for (std::size_t index = 0; index < stored::kLandmarkCount; ++index) {
+            steps = std::max(steps, std::max(static_cast<std::int16_t>(distances[index] - most_[index]),
+                                             static_cast<std::int16_t>(least_[index] - distances[index])));
+        }
+        return static_cast<float>(steps) * step_;
+    }
+
+private:
+    static constexpr std::int16_t kGreatest = 32767;
+
+    // The goal's own distance to each landmark lies between these.
+    stored::Distances least_{};
+    stored::Distances most_{};
+    float step_ = 0;
+};
+
+class Search : Wavefront<Search> {
+public:
+    Search(QueryData& scratch, const SearchRequest& request)
+        : scratch_(scratch),
+          mesh_(*scratch.mesh),
+          request_(request),
+          rules_(*request.ground.rules),
+          landmarks_(mesh_, request.goal_face, request.goal),
+          stamp_(++scratch.clock),
+          priced_(!request.exact && rules_.costs_differ),
+          plain_(!priced_ && rules_.closed_gates == 0 && !rules_.forbids_areas),
+          weight_(request.exact ? 1 : kGreed * rules_.least_cost) {}
+
+    PathResult run() {
+        BranchQueue& queue = scratch_.queue;
+        queue.clear();
+        want_polygon(scratch_, request_.goal_face, stamp_);
+        root_index_ = kNone;
+        open_source(scratch_.start_root(), request_.start_face.side(0), request_.start, 0);
+        // Far more than any sound mesh needs. It is for assets whose polygons are not what they claim.
+        const std::uint64_t limit = std::min<std::uint64_t>((scratch_.roots.size() + 64) * 4096, 1U << 26);
+        while (!queue.empty() && queue.least() < best_) {
+            if (queue.overflowed() || expanded_ > limit) break;
+            follow(queue.pop(), limit);
+        }
+        if (queue.overflowed() || expanded_ > limit) {
+            return {.status = PathStatus::out_of_scratch, .expanded = expanded_};
+        }
+        if (best_ == kForbidden) return {.status = PathStatus::unreachable, .expanded = expanded_};
+        std::uint32_t next = kNone;
+        for (std::uint32_t at = scratch_.goal_root(); at != kNone;) {
+            Root& root = scratch_.roots[at];
+            root.cost =
+                next == kNone ? 0 : root.ground_cost * length(scratch_.approach(next) - root.position);
+            next = std::exchange(at, std::exchange(root.parent, next));
+        }
+        return {.status = PathStatus::complete, .expanded = expanded_};
+    }
+
+private:
+    friend Wavefront<Search>;
+
+    struct Window {
+        Cone cone;
+        Side at;
+        Opening opening;
+    };
+
+    /// Spreads a branch, and then its only successor for as long as it has just one.
+    void follow(Branch branch, std::uint64_t limit) {
+        root_ = scratch_.roots[branch.root];
+        if (root_.version != branch.version) return;
+        root_index_ = branch.root;
+        to_goal_ = request_.goal - root_.position;
+        while (expanded_ <= limit) {
+            window_count_ = 0;
+            spread(branch, root_.position);
+            if (window_count_ != 1) break;
+            branch.cone = first_window_.cone;
+            branch.at = first_window_.at;
+            branch.kind = Branch::Kind::window;
+        }
+    }
+
+    float ground_cost(const Face& face) const {
+        const float cost = request_.ground.cost(face);
+        return request_.exact && cost != kForbidden ? 1 : cost;
+    }
+
+    Side passage(const Face& face, std::uint32_t edge) const {
+        const stored::Corner& corner = face.corners[edge];
+        if (corner.edge == Edge::inner) return {face.tile, corner.neighbour, corner.neighbour_edge};
+        if (corner.edge == Edge::dead_end &&
+            scratch_.wanted[face.tile->first_polygon + corner.neighbour] < stamp_) {
+            return {};
+        }
+        const Side side = mesh_.across(*face.tile, corner);
+        return plain_ || !side || ground_cost(side.face()) == root_.ground_cost ? side : Side();
+    }
+
+    void on_window(const Cone& cone, Side at, const Opening& opening) {
+        if (window_count_++ == 0) {
+            first_window_ = {cone, at, opening};
+            return;
+        }
+        if (window_count_ == 2) push_window(first_window_);
+        push_window({cone, at, opening});
+    }
+
+    void push_window(const Window& window) {
+        const double estimate = estimate_through(window.cone, window.opening);
+        if (estimate >= best_) return;
+        scratch_.queue.push(static_cast<float>(estimate),
+                            {window.cone, window.at, root_index_, root_.version, Branch::Kind::window});
+    }
+
+    double estimate_through(const Cone& cone, const Opening& opening) const {
+        const Point along = opening.left - opening.right;
+        const double first = cone.right == opening.right ? 0 : opening.share(cone.right);
+        const double last = cone.left == opening.left ? 1 : opening.share(cone.left);
+        // Where the straight way to the goal, or to its mirror image, meets the edge.
+        const double root_depth = cross(opening.right, opening.left);
+        const double goal_depth = std::abs(cross(to_goal_ - opening.right, along));
+        const double square = dot(along, along);
+        const double ideal =
+            (dot(to_goal_ - opening.right, along) * root_depth - dot(opening.right, along) * goal_depth) /
+            ((root_depth + goal_depth) * square);
+        const Point via = opening.right + along * std::min(std::max(ideal, first), last);
+        const double straight = length(via) * root_.ground_cost + weight_ * length(to_goal_ - via);
+
+        const double width = std::sqrt(square);
+        const double from_right = landmarks_.from(*opening.tile, opening.right_vertex);
+        const double from_left = landmarks_.from(*opening.tile, opening.left_vertex);
+        const double share = std::min(std::max((from_right - from_left + width) / (2 * width), first), last);
+        const double left_over = std::max(from_right - share * width, from_left - (1 - share) * width);
+        const double around = length(opening.right + along * share) * weight_ + weight_ * left_over;
+        return root_.cost + std::max({straight, around, weight_ * root_.bound});
+    }
+
+    /// Records a cheaper way to a root. Null if it is none.
+    Root* improve(std::uint32_t index, double cost) {
+        Root& root = scratch_.roots[index];
+        if (root.version > stamp_ && cost >= root.cost - kTolerance) return nullptr;
+        root.cost = cost;
+        root.parent = root_index_;
+        root.version = ++scratch_.clock;
+        return &root;
+    }
+
+    double cost_to(Point direction) const { return root_.cost + length(direction) * root_.ground_cost; }
+
+    void push_root(std::uint32_t index, Point direction, Branch::Kind kind) {
+        const Root& root = scratch_.roots[index];
+        const double estimate =
+            root.cost + weight_ * std::max<double>(length(request_.goal - root.position), root.bound);
+        if (estimate >= best_) return;
+        scratch_.queue.push(static_cast<float>(estimate),
+                            {{{}, direction}, root.at, index, root.version, kind});
+    }
+
+    void on_turn(const Face& face, std::uint32_t corner, Point direction, Branch::Kind kind) {
+        const std::uint16_t vertex = face.corners[corner].vertex;
+        const std::uint32_t index = face.tile->first_vertex + vertex;
+        Root* root = improve(index, cost_to(direction));
+        if (root == nullptr) return;
+        root->position = face.tile->point(vertex);
+        root->at = face.side(corner);
+        root->ground_cost = root_.ground_cost;
+        root->bound = landmarks_.from(*face.tile, vertex);
+        push_root(index, direction, kind);
+    }
+
+    /// Starts looking from a point strictly inside a polygon.
+    void open_source(std::uint32_t index, Side at, Point position, double cost) {
+        Root* root = improve(index, cost);
+        if (root == nullptr) return;
+        root->position = position;
+        root->at = at;
+        root->ground_cost = ground_cost(at.face());
+        root->bound = 0;
+        push_root(index, {}, Branch::Kind::source);
+    }
+
+    /// Ground of another cost is entered at fixed points of its border. Refinement moves them afterwards.
+    void on_blocked(const Face& face, std::uint32_t edge, const Cone& cone, const Opening& opening) {
+        if (!priced_ || scratch_.border_roots.size() == 0) return;
+        const std::uint32_t first = scratch_.border_roots[face.corner_id(edge)];
+        if (first == kNone) return;
+        const Side beyond = mesh_.across(*face.tile, face.corners[edge]);
+        if (ground_cost(beyond.face()) == kForbidden) return;
+        const Point along = opening.left - opening.right;
+        const std::uint32_t count = border_point_count(mesh_, face, edge);
+        const bool reversed = std::pair(along.x, along.z) < std::pair(0.0, 0.0);
+        for (std::uint32_t point = 0; point < count; ++point) {
+            const Point direction = on_lattice(opening.right + along * ((point + 0.5) / count));
+            const std::uint32_t index = first + (reversed ? count - 1 - point : point);
+            const Root& known = scratch_.roots[index];
+            const double cost = cost_to(direction);
+            if (!cone.holds(direction) || (known.version > stamp_ && cost >= known.cost)) continue;
+            open_source(index, beyond, strictly_inside(beyond.face(), root_.position + direction), cost);
+        }
+    }
+
+    template <class Sees>
+    void on_polygon(const Face& face, const Sees& sees) {
+        ++expanded_;
+        if (face.corners == request_.goal_face.corners && sees(to_goal_)) reach_goal();
+        if (scratch_.first_link_end.size() == 0) return;
+        for (std::uint32_t end = scratch_.first_link_end[face.id()]; end != kNone;
+             end = scratch_.next_link_end[end]) {
+            if (sees(scratch_.link_points[end] - root_.position)) take_link(end);
+        }
+    }
+
+    void reach_goal() {
+        Root* goal = improve(scratch_.goal_root(), cost_to(to_goal_));
+        if (goal == nullptr) return;
+        goal->position = request_.goal;
+        goal->at = request_.goal_face.side(0);
+        best_ = goal->cost;
+    }
+
+    void take_link(std::uint32_t end) {
+        const stored::Link& link = mesh_.links[end / 2];
+        const Location exit = to_location(mesh_.link_ends[end ^ 1]);
+        const Face face = mesh_.face(exit.polygon);
+        if (rules_.link_disabled[end / 2] || rules_.closed(link.gate) || ground_cost(face) == kForbidden)
+            return;
+        const double span =
+            length(exit.position - to_vec(mesh_.link_ends[end].position)) / mesh_.profile.unit;
+        const double cost =
+            cost_to(scratch_.link_points[end] - root_.position) + span * (request_.exact ? 1 : link.cost);
+        open_source(scratch_.first_link_root() + (end ^ 1), face.side(0), scratch_.link_points[end ^ 1],
+                    cost);
+    }
+
+    QueryData& scratch_;
+    const MeshData& mesh_;
+    const SearchRequest& request_;
+    const OverlayData& rules_;
+    const LandmarkBound landmarks_;
+    const Stamp stamp_;
+    const bool priced_;  ///< Whether costs differ.
+    const bool plain_;   ///< Whether all ground is alike.
+    const double weight_;
+
+    double best_ = kForbidden;
+    std::uint32_t expanded_ = 0;
+
+    // The branch at hand.
+    Root root_;
+    std::uint32_t root_index_ = kNone;
+    Point to_goal_;
+    std::uint32_t window_count_ = 0;
+    Window first_window_{};
+};
+
+}  // namespace
+
+std::uint32_t border_point_count(const MeshData& mesh, const Face& face, std::uint32_t edge) {
+    const Point along = face.point(face.next(edge)) - face.point(edge);
+    constexpr double kSpacing = 1.5;  // Metres.
+    constexpr double kMost = 8;
+    return static_cast<std::uint32_t>(std::min(length(along) * mesh.profile.unit / kSpacing + 1, kMost));
+}
+
+void want_polygon(QueryData& scratch, Face face, Stamp stamp) {
+    while (scratch.wanted[face.id()] < stamp) {
+        scratch.wanted[face.id()] = stamp;
+        for (const stored::Corner& corner : std::span(face.corners, face.count)) {
+            if (corner.edge != Edge::inner) continue;
+            const Face other(*face.tile, corner.neighbour);
+            if (other.corners[corner.neighbour_edge].edge == Edge::dead_end) {
+                face = other;
+                break;
+            }
+        }
+    }
+}
+
+PathResult search_path(QueryData& scratch, const SearchRequest& request) {
+    return Search(scratch, request).run();
+}
+
+}  // namespace ovenbird::nav
