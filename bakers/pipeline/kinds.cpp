@@ -1,12 +1,13 @@
 #include "bakers/pipeline/kinds.h"
 
+#include "bakers/nav/level/kind.h"
 #include "bakers/quest/kind.h"
 #include "formats/common/text.h"
 
 namespace ovenbird {
 
 std::span<const Kind> kinds() {
-    static const std::vector<Kind> table{quest::kind()};
+    static const std::vector<Kind> table{nav::kind(), quest::kind()};
     return table;
 }
 
