@@ -28,6 +28,7 @@ endfunction()
 
 add_subdirectory(shell)
 add_subdirectory(graph)
+add_subdirectory(viewport)
 
 ovenbird_library(ovenbird_editor_kinds
     SOURCES kinds.cpp

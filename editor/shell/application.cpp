@@ -5,6 +5,8 @@
 #include <QApplication>
 #include <QBuffer>
 #include <QCommandLineParser>
+#include <QOpenGLContext>
+#include <QOpenGLWidget>
 #include <QSettings>
 #include <QStandardPaths>
 #include <QTemporaryDir>
@@ -79,6 +81,26 @@ void start_application() {
     apply_theme(QSettings().value("theme") != "light");
 }
 
+QSurfaceFormat opengl_format() {
+    QSurfaceFormat format;
+    format.setVersion(3, 3);
+    format.setProfile(QSurfaceFormat::CoreProfile);
+    format.setDepthBufferSize(24);
+    return format;
+}
+
+bool has_opengl() {
+    static const bool kAvailable = [] {
+        // The offscreen platform may make a context, and then crashes when a widget uses it.
+        if (QGuiApplication::platformName() == "offscreen") return false;
+        QOpenGLContext context;
+        context.setFormat(opengl_format());
+        return context.create() && !context.isOpenGLES() &&
+               context.format().version() >= opengl_format().version();
+    }();
+    return kAvailable;
+}
+
 int run_editor(int argc, char** argv, std::span<const EditorKind> kinds) {
     prepare_application();
     // Qt aborts without a display, and --help should work there too.
@@ -116,6 +138,8 @@ int run_editor(int argc, char** argv, std::span<const EditorKind> kinds) {
                        path_from_qt(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation))});
     Diagnostics diagnostics;
     for (const QString& input : parser.positionalArguments()) window.open(path_from_qt(input), diagnostics);
+    // Otherwise Qt closes the window and opens it again when the first 3D view appears.
+    if (has_opengl()) (new QOpenGLWidget(&window))->hide();
     window.show();
     if (parser.isSet(screenshot)) {
         if (!diagnostics.has_errors())
