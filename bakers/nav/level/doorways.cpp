@@ -16,23 +16,47 @@ constexpr float kStep = kLeastDoorway / 2;
 constexpr float kThickestWall = 2;
 constexpr std::size_t kSamplesPerSection = 16;
 
-using Segment = std::array<Vec3, 2>;  // Flat.
+using Segment = std::array<Vec3, 2>;
 
+/// Where a triangle crosses a plane.
+std::optional<Segment> slice(const TriangleIndex::Triangle& triangle, Vec3 origin, Vec3 normal) {
+    Segment ends;
+    std::size_t count = 0;
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+        const Vec3 a = triangle[corner];
+        const Vec3 b = triangle[(corner + 1) % 3];
+        const float first = dot(a - origin, normal);
+        const float last = dot(b - origin, normal);
+        if ((first > 0) != (last > 0)) ends[count++] = a + (b - a) * (first / (first - last));
+    }
+    return count == 2 ? std::optional(ends) : std::nullopt;
+}
+
+/// Flat.
 std::vector<Segment> cross_section(const TriangleIndex& triangles, Box box, float height) {
     box.min.y = box.max.y = height;
     std::vector<Segment> segments;
     triangles.visit(box, [&](const TriangleIndex::Triangle& triangle) {
-        Segment ends;
-        std::size_t count = 0;
-        for (std::size_t corner = 0; corner < 3; ++corner) {
-            const Vec3 a = triangle[corner];
-            const Vec3 b = triangle[(corner + 1) % 3];
-            if ((a.y > height) != (b.y > height))
-                ends[count++] = flat(a + (b - a) * ((height - a.y) / (b.y - a.y)));
-        }
-        if (count == 2) segments.push_back(ends);
+        if (const auto cut = slice(triangle, box.min, kUp))
+            segments.push_back({flat((*cut)[0]), flat((*cut)[1])});
     });
     return segments;
+}
+
+/// Whether anything, be it a thin rail, is in the upright rectangle between a low and a high corner.
+bool is_barred(const TriangleIndex& triangles, Vec3 low, Vec3 high) {
+    const Vec3 along = flat(high - low);
+    bool barred = false;
+    triangles.visit(merged({low, low}, {high, high}), [&](const TriangleIndex::Triangle& triangle) {
+        const std::optional<Segment> cut = slice(triangle, low, turned(along));
+        if (!cut) return;
+        const auto [a, b] = *cut;
+        const float first = dot(a - low, along);
+        const float last = dot(b - low, along);
+        barred |= std::max(a.y, b.y) > low.y && std::min(a.y, b.y) < high.y && std::max(first, last) > 0 &&
+                  std::min(first, last) < dot(along, along);
+    });
+    return barred;
 }
 
 Vec3 nearest_on(const Segment& segment, Vec3 point) {
@@ -48,7 +72,7 @@ std::optional<Segment> jambs_beside(std::span<const Segment> section, const Wall
                                     float widest) {
     const Vec3 origin = flat(sample.position);
     const Vec3 sideways = turned(sample.outward);
-    std::array<const Segment*, 2> walls{};
+
     Segment jambs;
     std::array<float, 2> clearance{widest, widest};
     for (const Segment& segment : section) {
@@ -68,13 +92,19 @@ std::optional<Segment> jambs_beside(std::span<const Segment> section, const Wall
             if (std::abs(offset) >= clearance[side]) continue;
             clearance[side] = std::abs(offset);
             jambs[side] = end;
-            walls[side] = &segment;
         }
     }
-    if (walls[0] == nullptr || walls[1] == nullptr) return std::nullopt;
+    if (clearance[0] == widest || clearance[1] == widest) return std::nullopt;
     // The line may run at a slant, so close in on the narrowest place.
-    jambs[0] = nearest_on(*walls[0], jambs[1]);
-    jambs[1] = nearest_on(*walls[1], jambs[0]);
+    for (const std::size_t side : {0U, 1U, 0U}) {
+        const Vec3 start = jambs[side];
+        const Vec3 other = jambs[1 - side];
+        for (const Segment& segment : section) {
+            const Vec3 point = nearest_on(segment, other);
+            if (length(point - start) < kStep && length(point - other) < length(jambs[side] - other))
+                jambs[side] = point;
+        }
+    }
     return jambs;
 }
 
@@ -86,6 +116,7 @@ struct TileSearch {
     std::vector<Vec3> tried;
 
     float widest() const { return 2 * agent.radius + agent.cell_size; }
+    float knee() const { return std::min(agent.climb + agent.cell_height, (agent.climb + agent.height) / 2); }
     float depth() const { return agent.radius + agent.cell_size + kStep; }
 
     void search_wall(Vec3 from, Vec3 to) {
@@ -98,8 +129,7 @@ struct TileSearch {
             const Vec3 b = run.back().position;
             const std::vector<Segment> section =
                 cross_section(triangles, merged({a - reach, a + reach}, {b - reach, b + reach}),
-                              std::max(a.y, b.y) + std::min(agent.climb + agent.cell_height,
-                                                            (agent.climb + agent.height) / 2));
+                              std::max(a.y, b.y) + knee());
             if (section.empty()) continue;
             for (const WallSample& sample : run) {
                 if (const auto jambs = jambs_beside(section, sample, depth(), widest()))
@@ -118,11 +148,11 @@ struct TileSearch {
         if (std::ranges::any_of(tried, [&](Vec3 other) { return length(other - approach) < kStep; })) return;
         tried.push_back(approach);
 
-        const Vec3 lift = kUp * ((agent.climb + agent.height) / 2);
-        if (!triangles.hit(centre + lift, centre - kUp * (agent.climb + agent.cell_height))) return;
+        const Vec3 lift = kUp * knee();
+        if (!triangles.hit(centre + lift, centre - lift)) return;
         for (float past = depth(); past < depth() + kThickestWall + 1; past += 1) {
             const Vec3 beyond = centre + through * past;
-            if (triangles.hit(centre + lift, beyond + lift)) return;
+            if (is_barred(triangles, approach + lift, beyond + kUp * agent.height)) return;
             const Obstruction obstruction = explain_spot(geometry, agent, {}, beyond).obstruction;
             if (obstruction == Obstruction::none) found.push_back({centre, width, sample.position, beyond});
             if (obstruction != Obstruction::near_wall) return;
@@ -139,15 +169,19 @@ Vec3 world_position(const TileGrid& grid, TileKey key, TileMesh::Vertex vertex) 
 
 std::vector<Doorway> search_tile(TileSearch search, const TileGrid& grid, const TileMesh& tile) {
     if (search.widest() <= kLeastDoorway) return {};
-    for (const TileMesh::Polygon& polygon : tile.polygons) {
-        const auto corners = std::span(tile.corners).subspan(polygon.first_corner, polygon.corner_count);
-        const auto position = [&](std::size_t index) {
-            return world_position(grid, tile.key, tile.vertices[corners[index % corners.size()].vertex]);
-        };
-        for (std::size_t index = 0; index < corners.size(); ++index) {
-            if (corners[index].neighbour == TileMesh::kWall)
-                search.search_wall(position(index), position(index + 1));
-        }
+    // The triangles' outline follows the ground, which the polygons' does not.
+    using Edge = std::array<std::uint16_t, 2>;
+    std::vector<Edge> edges;
+    for (const auto& [a, b, c] : tile.triangles) edges.insert(edges.end(), {{a, b}, {b, c}, {c, a}});
+    std::ranges::sort(edges);
+    const auto is_seam = [](std::uint16_t a, std::uint16_t b) { return a == b && a % kTileUnits == 0; };
+    for (const auto [first, last] : edges) {
+        const TileMesh::Vertex from = tile.vertices[first];
+        const TileMesh::Vertex to = tile.vertices[last];
+        if (is_seam(from.x, to.x) || is_seam(from.z, to.z) ||
+            std::ranges::binary_search(edges, Edge{last, first}))
+            continue;
+        search.search_wall(world_position(grid, tile.key, from), world_position(grid, tile.key, to));
     }
     return std::move(search.found);
 }

@@ -108,19 +108,18 @@ public:
 private:
     void survey(PolygonRef polygon, const PolygonInfo& info) {
         const Mesh mesh = reach_.mesh();
-        const Vec3 centre = centre_of(mesh, polygon);
-        const Snap close{agent_.cell_size, agent_.height / 2};
-        consider_waypoint(reach_.nearest(centre, close));
+        consider_waypoint(centre_of(mesh, polygon));
         for (std::uint32_t index = 0; index < info.corner_count; ++index) {
             const CornerInfo corner = mesh.corner(polygon, index);
             const Vec3 next = mesh.corner(polygon, (index + 1) % info.corner_count).position;
             if (corner.neighbour.tile != kNone) {
-                consider_waypoint(reach_.nearest((corner.position + next) * 0.5F, close));
+                consider_waypoint(grounded(mesh, polygon, (corner.position + next) * 0.5F));
                 continue;
             }
             for (const WallSample& sample : sample_wall(corner.position, next, kWallStep)) {
-                const Location at = reach_.nearest(sample.position - sample.outward * 0.05F, close);
-                if (!at) continue;
+                // A little inward, so that it is still on the mesh when rounded.
+                const Location at =
+                    reach_.raycast({sample.position, polygon}, sample.position - sample.outward * 0.05F).end;
                 consider_cover(at, sample);
                 consider_jump(at, sample);
             }
@@ -132,7 +131,7 @@ private:
         constexpr float kSlant = 0.70710678F;
         constexpr std::array<Vec3, 4> kLines{
             {{1, 0, 0}, {0, 0, 1}, {kSlant, 0, kSlant}, {kSlant, 0, -kSlant}}};
-        if (!at) return;
+
         const float sight = 2 * options_.spacing;
         float clearance = sight;
         for (const Vec3 line : kLines) {

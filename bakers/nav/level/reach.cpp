@@ -59,12 +59,16 @@ std::vector<bool> Reach::islands_reached() const {
     return islands;
 }
 
-Vec3 centre_of(Mesh mesh, PolygonRef polygon) {
+Location grounded(Mesh mesh, PolygonRef polygon, Vec3 point) {
+    return mesh.raycast({point, polygon}, point).end;
+}
+
+Location centre_of(Mesh mesh, PolygonRef polygon) {
     const std::uint32_t count = mesh.polygon(polygon).corner_count;
     Vec3 sum;
     for (std::uint32_t corner = 0; corner < count; ++corner)
         sum = sum + mesh.corner(polygon, corner).position;
-    return sum * (1 / static_cast<float>(count));
+    return grounded(mesh, polygon, sum * (1 / static_cast<float>(count)));
 }
 
 std::vector<float> island_sizes(Mesh mesh) {

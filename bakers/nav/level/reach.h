@@ -48,8 +48,11 @@ void for_each_polygon(Mesh mesh, Visit visit) {
     }
 }
 
-/// The mean of a polygon's corners.
-Vec3 centre_of(Mesh mesh, PolygonRef polygon);
+/// A point of a polygon, put on the ground: a polygon's own edges do not follow it.
+Location grounded(Mesh mesh, PolygonRef polygon, Vec3 point);
+
+/// The mean of a polygon's corners, on the ground.
+Location centre_of(Mesh mesh, PolygonRef polygon);
 
 /// In square metres, by island.
 std::vector<float> island_sizes(Mesh mesh);

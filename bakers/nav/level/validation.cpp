@@ -212,7 +212,7 @@ private:
                 fmt::format("no spawn reaches an island of {:.1f} m²{}{}; link it, or prune it with a seed",
                             sizes[lost[rank]], for_profile(profile),
                             more ? fmt::format(", nor {} smaller ones", lost.size() - kMostIslands) : ""),
-                centre_of(mesh, sample[lost[rank]]));
+                centre_of(mesh, sample[lost[rank]]).position);
         }
     }
 
