@@ -108,10 +108,11 @@ Trace trace(const MeshData& mesh, const Ground& ground, Face face, Point from, P
 
 RayHit cast_ray(const MeshData& mesh, const OverlayData& rules, const Location& from, Vec3 to) {
     if (!mesh.has(from.polygon) || !is_finite(from.position) || !is_finite(to)) return {.blocked = true};
-    // Whole units undo the rounding of corners to floats, so a path's legs are never found blocked.
+    // Undoes the rounding of corners to floats, so that a ray between two of them grazes both.
     const auto in_units = [&](Vec3 world) {
         const Point point = mesh.to_point(world);
-        return Point{std::floor(point.x + 0.5), std::floor(point.z + 0.5)};
+        const Point whole{std::floor(point.x + 0.5), std::floor(point.z + 0.5)};
+        return mesh.to_world(whole, world.y) == world ? whole : on_lattice(point);
     };
     const Face start = mesh.face(from.polygon);
     const Point target = in_units(to);

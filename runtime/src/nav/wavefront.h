@@ -157,11 +157,11 @@ private:
             std::uint32_t near = kRight ? face.next(pivot) : face.previous(pivot);
             Point from = face.point(near) - root;
             for (std::uint32_t edges = face.count - 2; edges > 0; --edges) {
-                const double side = turned<kRight>(ray, from);
-                if (side < 0 || (side == 0 && dot(ray, from) > 0)) break;
                 const std::uint32_t far = kRight ? face.next(near) : face.previous(near);
                 const Point to = face.point(far) - root;
-                const Point bound = turned<kRight>(ray, to) < 0 ? ray : to;
+                const bool crosses_ray = turned<kRight>(ray, to) < 0;
+                if (crosses_ray && turned<kRight>(ray, from) <= 0) break;
+                const Point bound = crosses_ray ? ray : to;
                 if constexpr (kRight) {
                     look_from_corner(face, near, {from, bound}, from, to);
                 } else {
