@@ -12,11 +12,13 @@ MATCHER_P(IsNear, point, "") {
     return length(arg - point) < 1e-3F;
 }
 
-const std::vector<std::string> kRoom{"..........", "....##....", "....##..11", "........11", "#####A####", ".........."};
+const std::vector<std::string> kRoom{"..........", "....##....", "....##..11",
+                                     "........11", "#####A####", ".........."};
 
 TEST(NavMesh, NearestPicksTheFloorAndHonoursTheSnap) {
     Plan plan = draw_plan(kRoom);
-    for (const Plan::Polygon& polygon : draw_plan({"...", "..."}, 8, 3).polygons) plan.polygons.push_back(polygon);
+    for (const Plan::Polygon& polygon : draw_plan({"...", "..."}, 8, 3).polygons)
+        plan.polygons.push_back(polygon);
     World world(to_input(plan));
     EXPECT_EQ(world.mesh.nearest({1, 1.2F, 1}).position, (Vec3{1, 0, 1}));
     EXPECT_EQ(world.mesh.nearest({1, 1.8F, 1}).position, (Vec3{1, 3, 1}));
@@ -33,7 +35,8 @@ TEST(NavMesh, NearestPicksTheFloorAndHonoursTheSnap) {
 TEST(NavMesh, GroundHeightFollowsASlope) {
     Plan plan = draw_plan(kRoom);
     for (Plan::Polygon& polygon : plan.polygons) {
-        for (Plan::Corner& corner : polygon.corners) corner.y = static_cast<float>((0.3 * corner.x - 0.1 * corner.z) * plan.grid.unit);
+        for (Plan::Corner& corner : polygon.corners)
+            corner.y = static_cast<float>((0.3 * corner.x - 0.1 * corner.z) * plan.grid.unit);
     }
     Random random(3);
     scramble(plan, random, false);
@@ -55,7 +58,8 @@ TEST(NavMesh, RaycastStopsAtWallsAndClosedGates) {
     const nav::Location door = world.mesh.nearest({5.5F, 0, 3.5F});
     EXPECT_FALSE(world.mesh.raycast(door, {5.5F, 0, 5.5F}).blocked);
     world.overlay.set_gate_open(0, false);
-    EXPECT_THAT(world.mesh.raycast(door, {5.5F, 0, 5.5F}, &world.overlay).end.position, IsNear(Vec3{5.5F, 0, 4}));
+    EXPECT_THAT(world.mesh.raycast(door, {5.5F, 0, 5.5F}, &world.overlay).end.position,
+                IsNear(Vec3{5.5F, 0, 4}));
     EXPECT_TRUE(world.mesh.raycast({}, {1, 0, 1}).blocked);
 }
 
@@ -70,13 +74,16 @@ TEST(NavMesh, RaycastIsClearExactlyWhenTheShortestPathIsStraight) {
         const double detour = oracle.shortest(points[index - 1], points[index]) -
                               plan_length(points[index].position - points[index - 1].position);
         if (detour > 2e-6 && detour < 1e-4) continue;
-        EXPECT_EQ(world.mesh.raycast(points[index - 1], points[index].position).blocked, detour >= 1e-4) << index;
+        EXPECT_EQ(world.mesh.raycast(points[index - 1], points[index].position).blocked, detour >= 1e-4)
+            << index;
     }
 }
 
 TEST(NavMesh, SlideFollowsWallsAndStopsInCorners) {
     World world(to_input(draw_plan(kRoom)));
-    const auto slide = [&](Vec3 from, Vec3 to) { return world.mesh.slide(world.mesh.nearest(from), to).position; };
+    const auto slide = [&](Vec3 from, Vec3 to) {
+        return world.mesh.slide(world.mesh.nearest(from), to).position;
+    };
     EXPECT_THAT(slide({1, 0, 1}, {2, 0, 2}), IsNear(Vec3{2, 0, 2}));
     EXPECT_THAT(slide({1.5F, 0, 0.2F}, {9.3F, 0, -3}), IsNear(Vec3{9.3F, 0, 0}));
     EXPECT_THAT(slide({2, 0, 0.5F}, {-2, 0, -3}), IsNear(Vec3{0, 0, 0}));
@@ -109,7 +116,8 @@ TEST(NavMesh, RandomPointsAreReachableAndUniform) {
     world.overlay.set_gate_open(0, false);
     std::map<std::pair<int, int>, int> counts;
     for (int draw = 0; draw < 36 * 400; ++draw) {
-        const Vec3 at = world.query.random_point(world.mesh.nearest({1, 0, 1}), random, &world.overlay).position;
+        const Vec3 at =
+            world.query.random_point(world.mesh.nearest({1, 0, 1}), random, &world.overlay).position;
         ++counts[{static_cast<int>(at.x), static_cast<int>(at.z)}];
     }
     EXPECT_EQ(counts.size(), 36U);
@@ -167,7 +175,8 @@ void exercise(const nav::Asset& asset, nav::Query& query, const nav::Overlay& ov
     const nav::Mesh mesh = asset.mesh();
     const Box bounds = mesh.bounds();
     const auto anywhere = [&] {
-        return Vec3{random.uniform(bounds.min.x, bounds.max.x), 0, random.uniform(bounds.min.z, bounds.max.z)};
+        return Vec3{random.uniform(bounds.min.x, bounds.max.x), 0,
+                    random.uniform(bounds.min.z, bounds.max.z)};
     };
     std::array<nav::PathPoint, 8> points;
     for (int round = 0; round < 6; ++round) {
@@ -180,7 +189,8 @@ void exercise(const nav::Asset& asset, nav::Query& query, const nav::Overlay& ov
         mesh.corner(from.polygon, 0);
         mesh.region(mesh.polygon(from.polygon).region);
     }
-    for (std::uint32_t tile = 0; tile < mesh.tile_count(); ++tile) mesh.triangle(tile, mesh.triangle_count(tile) - 1);
+    for (std::uint32_t tile = 0; tile < mesh.tile_count(); ++tile)
+        mesh.triangle(tile, mesh.triangle_count(tile) - 1);
     asset.find_node(asset.node_tag(0, 0));
     asset.find_link(asset.node_property(0, 0).key);
     for (const nav::RouteStop stop : asset.route(0).stops) mesh.node_joins(stop.node);
@@ -218,7 +228,8 @@ TEST(NavAsset, DamageBehindARepairedChecksumIsRefusedOrHarmless) {
         Bytes bytes = sound;
         for (std::uint32_t count = 1 + random.below(3); count > 0; --count) {
             const std::size_t at = 32 + random.below(static_cast<std::uint32_t>(bytes.size() - 36));
-            constexpr std::array<std::uint32_t, 6> kWords{0, 1, 0xFFFFFFFF, 0x7FC00000, 0x7F7FFFFF, 0x80000000};
+            constexpr std::array<std::uint32_t, 6> kWords{0,          1,          0xFFFFFFFF,
+                                                          0x7FC00000, 0x7F7FFFFF, 0x80000000};
             if (random.below(4) == 0) {
                 std::memcpy(&bytes[at / 4 * 4], &kWords[random.below(kWords.size())], 4);
             } else {

@@ -30,7 +30,8 @@ VisibilityOracle::VisibilityOracle(const nav::Asset& asset, nav::Mesh mesh, cons
     const auto passable = [&](std::uint32_t gate) { return gate == nav::kNone || overlay.gate_open(gate); };
     const auto open = [&](nav::PolygonRef ref) {
         const nav::PolygonInfo polygon = mesh.polygon(ref);
-        return polygon.corner_count > 0 && passable(polygon.gate) && overlay.area_cost(polygon.area) != nav::kForbidden;
+        return polygon.corner_count > 0 && passable(polygon.gate) &&
+               overlay.area_cost(polygon.area) != nav::kForbidden;
     };
     for (std::uint32_t tile = 0; tile < mesh.tile_count(); ++tile) {
         tile_starts_.push_back(tile_starts_.back() + mesh.polygon_count(tile));
@@ -42,7 +43,8 @@ VisibilityOracle::VisibilityOracle(const nav::Asset& asset, nav::Mesh mesh, cons
             for (std::uint32_t corner = 0; corner < face.count; ++corner) {
                 const nav::PolygonRef other = mesh.corner({tile, index}, corner).neighbour;
                 const nav::Point at = face.point(corner);
-                polygon.corners.push_back({at.x, at.z, open(other) ? tile_starts_[other.tile] + other.index : SIZE_MAX});
+                polygon.corners.push_back(
+                    {at.x, at.z, open(other) ? tile_starts_[other.tile] + other.index : SIZE_MAX});
                 if (!open(other) && open({tile, index})) spots_.push_back({at.x, at.z, polygons_.size() - 1});
             }
         }
@@ -50,7 +52,9 @@ VisibilityOracle::VisibilityOracle(const nav::Asset& asset, nav::Mesh mesh, cons
     ways_.resize(spots_.size());
     for (std::uint32_t link = 0; link < asset.link_count(); ++link) {
         const auto [from, to] = mesh.link_ends(link);
-        if (!open(from.polygon) || !open(to.polygon) || !overlay.link_enabled(link) || !passable(asset.link(link).gate)) continue;
+        if (!open(from.polygon) || !open(to.polygon) || !overlay.link_enabled(link) ||
+            !passable(asset.link(link).gate))
+            continue;
         const double span = length(to.position - from.position) / mesh.data().profile.unit;
         const std::size_t first = spots_.size();
         spots_.insert(spots_.end(), {spot_of(from), spot_of(to)});
@@ -115,14 +119,16 @@ double VisibilityOracle::shortest(const nav::Location& from, const nav::Location
     std::vector<double> known(spots_.size());
     using Entry = std::pair<double, std::size_t>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-    for (std::size_t spot = 0; spot < spots_.size(); ++spot) queue.emplace(known[spot] = distance(start, spots_[spot]), spot);
+    for (std::size_t spot = 0; spot < spots_.size(); ++spot)
+        queue.emplace(known[spot] = distance(start, spots_[spot]), spot);
     for (; !queue.empty() && queue.top().first < best;) {
         const auto [so_far, spot] = queue.top();
         queue.pop();
         if (so_far > known[spot]) continue;
         best = std::min(best, so_far + distance(spots_[spot], goal));
         for (const Way& way : ways_[spot]) {
-            if (so_far + way.length < known[way.to]) queue.emplace(known[way.to] = so_far + way.length, way.to);
+            if (so_far + way.length < known[way.to])
+                queue.emplace(known[way.to] = so_far + way.length, way.to);
         }
     }
     return best * mesh_.data().profile.unit;

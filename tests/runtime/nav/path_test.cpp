@@ -20,7 +20,8 @@ std::vector<std::string> random_rows(Random& random, std::string_view patches) {
         std::uint32_t x = random.below(size);
         std::uint32_t z = random.below(size);
         std::uint32_t& axis = random.below(2) == 0 ? x : z;
-        for (std::uint32_t run = 1 + random.below(3); run > 0 && axis < size; --run, ++axis) rows[z][x] = letter;
+        for (std::uint32_t run = 1 + random.below(3); run > 0 && axis < size; --run, ++axis)
+            rows[z][x] = letter;
     }
     return rows;
 }
@@ -32,7 +33,8 @@ void expect_walkable(World& world, const World::Path& path) {
         const Vec3 to = path.points[index].position;
         sum += plan_length(to - from.position);
         if (from.link != nav::kNone) continue;
-        EXPECT_FALSE(world.mesh.raycast({from.position, from.polygon}, to, &world.overlay).blocked) << "leg " << index;
+        EXPECT_FALSE(world.mesh.raycast({from.position, from.polygon}, to, &world.overlay).blocked)
+            << "leg " << index;
     }
     EXPECT_NEAR(sum, path.length, 1e-3);
 }
@@ -42,7 +44,8 @@ std::vector<nav::Location> open_points(World& world, Random& random, std::size_t
     std::vector<nav::Location> points;
     for (const nav::Location& drawn : scatter(world.mesh, count, random)) {
         const Vec3 lined_up{std::round(drawn.position.x * 2) / 2, 0, std::round(drawn.position.z * 2) / 2};
-        const nav::Location point = world.mesh.nearest(random.below(2) == 0 ? lined_up : drawn.position, {}, &world.overlay);
+        const nav::Location point =
+            world.mesh.nearest(random.below(2) == 0 ? lined_up : drawn.position, {}, &world.overlay);
         if (point) points.push_back(point);
     }
     return points;
@@ -69,9 +72,11 @@ TEST(NavPath, MatchesAVisibilityGraphOnRandomLevels) {
             const double shortest = oracle.shortest(points[index - 1], points[index]);
             const World::Path exact = world.path(points[index - 1], points[index], true);
             const World::Path quick = world.path(points[index - 1], points[index]);
-            ASSERT_EQ(exact.status, std::isinf(shortest) ? PathStatus::partial : PathStatus::complete) << index;
+            ASSERT_EQ(exact.status, std::isinf(shortest) ? PathStatus::partial : PathStatus::complete)
+                << index;
             ASSERT_EQ(quick.status, exact.status);
-            EXPECT_EQ(world.query.reachable(points[index - 1], points[index], &world.overlay), !std::isinf(shortest));
+            EXPECT_EQ(world.query.reachable(points[index - 1], points[index], &world.overlay),
+                      !std::isinf(shortest));
             if (std::isinf(shortest)) continue;
             ++complete;
             EXPECT_NEAR(exact.length, shortest, 1e-4) << index;
@@ -104,8 +109,9 @@ Plan read_polyanya(const std::filesystem::path& file, double unit, Vec3& shift) 
     for (Plan::Polygon& polygon : plan.polygons) {
         text >> count;
         for (std::size_t corner = 0, index = 0; corner < count && text >> index; ++corner) {
-            polygon.corners.push_back({static_cast<std::int32_t>(std::lround((vertices[index][0] - least[0]) / unit)),
-                                       static_cast<std::int32_t>(std::lround((vertices[index][1] - least[1]) / unit))});
+            polygon.corners.push_back(
+                {static_cast<std::int32_t>(std::lround((vertices[index][0] - least[0]) / unit)),
+                 static_cast<std::int32_t>(std::lround((vertices[index][1] - least[1]) / unit))});
         }
         while (count-- > 0) text >> word;
     }
@@ -119,8 +125,11 @@ TEST(NavPath, GivesThePublishedLengths) {
         double unit;  ///< One that the vertices are whole multiples of.
         double tolerance;
     };
-    for (const Case& item : {Case{"undulating", 0.005, 2e-3}, {"pillars", 0.005, 1e-4}, {"bad-ambig", 0.005, 0.02},
-                             {"bad-collinear", 0.005, 0.02}, {"bad-collinear2-rot45", std::sqrt(0.5) / 128, 0.02}}) {
+    for (const Case& item : {Case{"undulating", 0.005, 2e-3},
+                             {"pillars", 0.005, 1e-4},
+                             {"bad-ambig", 0.005, 0.02},
+                             {"bad-collinear", 0.005, 0.02},
+                             {"bad-collinear2-rot45", std::sqrt(0.5) / 128, 0.02}}) {
         const std::filesystem::path folder = corpus_folder() / "paths";
         Vec3 shift;
         World world(to_input(read_polyanya(folder / (item.name + ".mesh"), item.unit, shift)));
@@ -130,7 +139,8 @@ TEST(NavPath, GivesThePublishedLengths) {
         int checked = 0;
         Vec3 from;
         Vec3 to;
-        for (double known = 0; text >> word >> word >> word >> word >> from.x >> from.z >> to.x >> to.z >> known;) {
+        for (double known = 0;
+             text >> word >> word >> word >> word >> from.x >> from.z >> to.x >> to.z >> known;) {
             const World::Path path = world.path(from - shift, to - shift, true);
             EXPECT_EQ(path.status, PathStatus::complete);
             // The authors refuse an end where two parts of the mesh touch. We put it on one of them.
@@ -174,9 +184,10 @@ TEST(NavPath, GoesAroundMudOnlyWhenThatIsCheaper) {
     EXPECT_NEAR(world.path(from, to).cost, 3 + 2 * std::hypot(1.5, 1.5), 1e-3);
 }
 
-/// The cost of a path's legs on a grid of cells, by small steps. A leg along a border may be on either side, so
-/// this gives the least and the most.
-std::pair<double, double> sampled_cost(const std::vector<std::string>& rows, const World& world, const World::Path& path) {
+/// The cost of a path's legs on a grid of cells, by small steps. A leg along a border may be on either side,
+/// so this gives the least and the most.
+std::pair<double, double> sampled_cost(const std::vector<std::string>& rows, const World& world,
+                                       const World::Path& path) {
     const auto cost_at = [&](float x, float z) {
         const auto size = static_cast<float>(rows.size());
         if (x < 0 || z < 0 || x >= size || z >= size) return nav::kForbidden;
@@ -192,7 +203,8 @@ std::pair<double, double> sampled_cost(const std::vector<std::string>& rows, con
             float least = nav::kForbidden;
             float most = 0;
             for (int corner = 0; corner < 4; ++corner) {
-                const float cost = cost_at(at.x + (corner < 2 ? -1e-4F : 1e-4F), at.z + (corner % 2 == 0 ? -1e-4F : 1e-4F));
+                const float cost =
+                    cost_at(at.x + (corner < 2 ? -1e-4F : 1e-4F), at.z + (corner % 2 == 0 ? -1e-4F : 1e-4F));
                 least = std::min(least, cost);
                 if (cost != nav::kForbidden) most = std::max(most, cost);
             }

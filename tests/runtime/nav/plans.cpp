@@ -21,7 +21,8 @@ nav::TileKey tile_of(const Plan::Polygon& polygon) {
 
 void own_edges(const Plan& plan, std::size_t index, EdgeOwners& owners) {
     const std::vector<Corner>& corners = plan.polygons[index].corners;
-    for (std::size_t at = 0; at < corners.size(); ++at) owners[{corners[at], corners[(at + 1) % corners.size()]}] = index;
+    for (std::size_t at = 0; at < corners.size(); ++at)
+        owners[{corners[at], corners[(at + 1) % corners.size()]}] = index;
 }
 
 EdgeOwners edge_owners(const Plan& plan) {
@@ -57,7 +58,8 @@ void join_some(Plan& plan, Random& random) {
         const auto other = owners.find({to, from});
         if (other == owners.end()) continue;
         Plan::Polygon& theirs = plan.polygons[other->second];
-        if (tile_of(theirs) != tile_of(ours) || theirs.area != ours.area || theirs.gate != ours.gate) continue;
+        if (tile_of(theirs) != tile_of(ours) || theirs.area != ours.area || theirs.gate != ours.gate)
+            continue;
         std::vector<Corner> united = unite(ours.corners, theirs.corners, from, to);
         if (united.empty()) continue;
         ours.corners = std::move(united);
@@ -113,7 +115,8 @@ void scramble(Plan& plan, Random& random, bool jitter) {
     for (std::size_t index = 0, count = plan.polygons.size(); index < count; ++index) {
         Plan::Polygon& polygon = plan.polygons[index];
         for (Corner& corner : polygon.corners) {
-            corner = moved.try_emplace(corner, Corner{move(corner.x), move(corner.z), corner.y}).first->second;
+            corner =
+                moved.try_emplace(corner, Corner{move(corner.x), move(corner.z), corner.y}).first->second;
         }
         if (random.below(3) != 0) continue;
         std::ranges::rotate(polygon.corners, polygon.corners.begin() + random.below(2));
@@ -139,24 +142,30 @@ nav::Surface to_surface(const Plan& plan) {
         nav::TileMesh tile{.key = key};
         std::map<Corner, std::uint16_t> indices;
         const auto vertex = [&](Corner corner) {
-            const auto [entry, is_new] = indices.try_emplace(corner, static_cast<std::uint16_t>(indices.size()));
+            const auto [entry, is_new] =
+                indices.try_emplace(corner, static_cast<std::uint16_t>(indices.size()));
             if (is_new) {
                 tile.vertices.push_back({static_cast<std::uint16_t>(corner.x - tile.key.x * nav::kTileUnits),
-                                         static_cast<std::uint16_t>(corner.z - tile.key.z * nav::kTileUnits), corner.y});
+                                         static_cast<std::uint16_t>(corner.z - tile.key.z * nav::kTileUnits),
+                                         corner.y});
             }
             return entry->second;
         };
         for (const std::size_t index : list) {
             const auto& [corners, area, gate] = plan.polygons[index];
             nav::TileMesh::Polygon polygon{static_cast<std::uint32_t>(tile.corners.size()),
-                                           static_cast<std::uint32_t>(tile.covers.size()), 0, gate,
-                                           static_cast<std::uint8_t>(corners.size()), area};
+                                           static_cast<std::uint32_t>(tile.covers.size()),
+                                           0,
+                                           gate,
+                                           static_cast<std::uint8_t>(corners.size()),
+                                           area};
             for (std::size_t at = 0; at < corners.size(); ++at) {
                 const Corner next = corners[(at + 1) % corners.size()];
                 const auto other = owners.find({next, corners[at]});
                 std::uint16_t neighbour = nav::TileMesh::kWall;
                 if (other != owners.end()) {
-                    neighbour = tile_of(plan.polygons[other->second]) == key ? local[other->second] : nav::TileMesh::kSeam;
+                    neighbour = tile_of(plan.polygons[other->second]) == key ? local[other->second]
+                                                                             : nav::TileMesh::kSeam;
                 }
                 tile.corners.push_back({vertex(corners[at]), neighbour});
                 if (turn(corners[0], corners[at], next) <= 0) continue;
@@ -176,7 +185,8 @@ nav::AssemblyInput to_input(const Plan& plan) {
                              .areas = {{"ground"}},
                              .min_island_area = 0};
     for (const Plan::Polygon& polygon : plan.polygons) {
-        while (input.areas.size() <= polygon.area) input.areas.push_back({"area" + std::to_string(input.areas.size())});
+        while (input.areas.size() <= polygon.area)
+            input.areas.push_back({"area" + std::to_string(input.areas.size())});
         while (polygon.gate != nav::kNoGate && input.gates.size() <= polygon.gate) {
             input.gates.push_back({std::string(1, static_cast<char>('A' + input.gates.size()))});
         }
