@@ -85,11 +85,6 @@ void transform_empty(Model::Empty& empty, const Affine& transform) {
     empty.up = transform.direction(empty.up);
 }
 
-Box merged(const Box& a, const Box& b) {
-    return {{std::min(a.min.x, b.min.x), std::min(a.min.y, b.min.y), std::min(a.min.z, b.min.z)},
-            {std::max(a.max.x, b.max.x), std::max(a.max.y, b.max.y), std::max(a.max.z, b.max.z)}};
-}
-
 bool is_finite(Vec3 point) {
     return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z);
 }

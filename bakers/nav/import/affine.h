@@ -1,6 +1,8 @@
 // Transforms in double precision, so that a chain of them rounds once.
 #pragma once
 
+#include <algorithm>
+
 #include "bakers/nav/import/model.h"
 
 namespace ovenbird::nav {
@@ -25,7 +27,11 @@ bool transform_part(Model::Part& part, const Affine& transform);
 void transform_empty(Model::Empty& empty, const Affine& transform);
 
 /// The least box that holds both.
-Box merged(const Box& a, const Box& b);
+inline Box merged(const Box& a, const Box& b) {
+    return {{std::min(a.min.x, b.min.x), std::min(a.min.y, b.min.y), std::min(a.min.z, b.min.z)},
+            {std::max(a.max.x, b.max.x), std::max(a.max.y, b.max.y), std::max(a.max.z, b.max.z)}};
+}
+
 bool is_finite(Vec3 point);
 
 }  // namespace ovenbird::nav

@@ -17,6 +17,7 @@ constexpr float kThickestWall = 2;
 constexpr std::size_t kSamplesPerSection = 16;
 
 using Segment = std::array<Vec3, 2>;
+using Wall = std::array<float, 6>;
 
 /// Where a triangle crosses a plane.
 std::optional<Segment> slice(const TriangleIndex::Triangle& triangle, Vec3 origin, Vec3 normal) {
@@ -112,6 +113,8 @@ struct TileSearch {
     const Geometry& geometry;
     const TriangleIndex& triangles;
     const SurfaceSettings& agent;
+    std::span<const Wall> plain_before;
+    std::vector<Wall> plain;
     std::vector<Doorway> found;
     std::vector<Vec3> tried;
 
@@ -120,6 +123,13 @@ struct TileSearch {
     float depth() const { return agent.radius + agent.cell_size + kStep; }
 
     void search_wall(Vec3 from, Vec3 to) {
+        const Wall wall{from.x, from.y, from.z, to.x, to.y, to.z};
+        if (std::ranges::binary_search(plain_before, wall) || !search_along(from, to)) plain.push_back(wall);
+    }
+
+    /// Whether there was any opening to consider.
+    bool search_along(Vec3 from, Vec3 to) {
+        bool any = false;
         const std::vector<WallSample> samples = sample_wall(from, to, kStep);
         for (std::size_t start = 0; start < samples.size(); start += kSamplesPerSection) {
             const auto run =
@@ -132,10 +142,12 @@ struct TileSearch {
                               std::max(a.y, b.y) + knee());
             if (section.empty()) continue;
             for (const WallSample& sample : run) {
-                if (const auto jambs = jambs_beside(section, sample, depth(), widest()))
-                    consider(sample, *jambs);
+                const std::optional<Segment> jambs = jambs_beside(section, sample, depth(), widest());
+                if (jambs) consider(sample, *jambs);
+                any = any || jambs;
             }
         }
+        return any;
     }
 
     void consider(const WallSample& sample, const Segment& jambs) {
@@ -167,8 +179,8 @@ Vec3 world_position(const TileGrid& grid, TileKey key, TileMesh::Vertex vertex) 
     return {along(key.x, vertex.x), vertex.y, along(key.z, vertex.z)};
 }
 
-std::vector<Doorway> search_tile(TileSearch search, const TileGrid& grid, const TileMesh& tile) {
-    if (search.widest() <= kLeastDoorway) return {};
+void search_tile(TileSearch& search, const TileGrid& grid, const TileMesh& tile) {
+    if (search.widest() <= kLeastDoorway) return;
     // The triangles' outline follows the ground, which the polygons' does not.
     using Edge = std::array<std::uint16_t, 2>;
     std::vector<Edge> edges;
@@ -183,7 +195,7 @@ std::vector<Doorway> search_tile(TileSearch search, const TileGrid& grid, const 
             continue;
         search.search_wall(world_position(grid, tile.key, from), world_position(grid, tile.key, to));
     }
-    return std::move(search.found);
+    std::ranges::sort(search.plain);
 }
 
 }  // namespace
@@ -200,16 +212,16 @@ std::vector<Doorway> DoorwayFinder::find(const std::shared_ptr<const Geometry>& 
     auto earlier = known_.begin();
     for (std::size_t index = 0; index < tiles.size(); ++index) {
         while (earlier != known_.end() && earlier->tile->key < tiles[index]->key) ++earlier;
-        if (earlier != known_.end() && earlier->tile == tiles[index]) {
+        if (earlier != known_.end() && earlier->tile->key == tiles[index]->key)
             now[index] = std::move(*earlier++);
-        } else {
-            changed.push_back(index);
-        }
+        if (now[index].tile != tiles[index]) changed.push_back(index);
     }
     tbb::parallel_for(std::size_t{0}, changed.size(), [&](std::size_t item) {
         const auto& tile = tiles[changed[item]];
-        now[changed[item]] = {tile,
-                              search_tile({*geometry, triangles, settings_}, profile.surface.grid, *tile)};
+        Known& known = now[changed[item]];
+        TileSearch search{*geometry, triangles, settings_, known.plain_walls};
+        search_tile(search, profile.surface.grid, *tile);
+        known = {tile, std::move(search.found), std::move(search.plain)};
     });
     known_ = std::move(now);
 

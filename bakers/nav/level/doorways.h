@@ -26,6 +26,8 @@ private:
     struct Known {
         std::shared_ptr<const TileMesh> tile;
         std::vector<Doorway> doorways;
+        /// The walls that face no opening, sorted. Most outlive a change to their tile.
+        std::vector<std::array<float, 6>> plain_walls;
     };
 
     std::weak_ptr<const Geometry> geometry_;
