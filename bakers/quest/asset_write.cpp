@@ -44,11 +44,13 @@ public:
 private:
     template <class Items, class IdOf>
     void add_id_table(format::IdTable table, const Items& items, IdOf id_of) {
-        std::vector<std::uint32_t> slots(std::bit_ceil(2 * items.size() + 1), kNone);
+        std::vector<std::uint32_t> slots(std::bit_ceil(items.size() * 3 / 2 + 1), kNone);
+        const std::uint32_t mask = size_of(slots) - 1;
         for (std::uint32_t index = 0; index < items.size(); ++index) {
-            std::size_t at = format::first_slot(std::invoke(id_of, items[index]), slots.size());
-            while (slots[at] != kNone) at = (at + 1) % slots.size();
-            slots[at] = index;
+            const std::uint32_t key = format::key_of(std::invoke(id_of, items[index]));
+            std::uint32_t at = key & mask;
+            while (slots[at] != kNone) at = (at + 1) & mask;
+            slots[at] = (key & ~mask) | index;
         }
         out_.add(format::kIdTable, slots, table);
     }

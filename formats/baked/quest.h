@@ -111,7 +111,8 @@ inline constexpr Tag kTests = tag("MTST");  ///< Bound
 inline constexpr Tag kAssignments = tag("MSET");
 inline constexpr Tag kRetired = tag("RETI");  ///< StringRef
 
-/// Hash tables of indices, or kNone, with linear probing. Their sizes are powers of two.
+/// Hash tables with linear probing, whose sizes are powers of two. The low bits of an id's key pick its first
+/// slot. A slot holds the id's index in those bits and the rest of the key above them, or else kNone.
 inline constexpr Tag kIdTable = tag("HASH");
 enum IdTable : std::uint8_t { kElementIds, kEventIds, kPlaceIds, kMigrationIds, kRetiredIds, kIdTableCount };
 
@@ -121,9 +122,9 @@ constexpr std::uint32_t hash(std::string_view bytes, std::uint32_t state = 0x811
     return state;
 }
 
-constexpr std::size_t first_slot(std::string_view id, std::size_t table_size) {
-    const std::uint32_t bits = hash(id);
-    return (bits ^ (bits >> 15)) & (table_size - 1);
+constexpr std::uint32_t key_of(std::string_view id) {
+    const std::uint32_t bits = hash(id) * 0x9E3779B1U;
+    return bits ^ (bits >> 15);
 }
 
 // The rest is for the tools. The runtime reads none of it.

@@ -129,6 +129,7 @@ public:
     std::string_view place_id(PlaceIndex place) const;
 
     std::uint32_t language_count() const;
+    /// Letter case is ignored.
     std::optional<LanguageIndex> find_language(std::string_view name) const;
     std::string_view language_name(LanguageIndex language) const;
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <new>
 #include <utility>
 
@@ -88,8 +89,12 @@ std::uint32_t Asset::language_count() const {
 }
 
 std::optional<LanguageIndex> Asset::find_language(std::string_view name) const {
+    const auto lower = [](char letter) {
+        return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+    };
     for (std::uint32_t index = 0; index < language_count(); ++index) {
-        if (language_name(LanguageIndex{index}) == name) return LanguageIndex{index};
+        if (std::ranges::equal(language_name(LanguageIndex{index}), name, {}, lower, lower))
+            return LanguageIndex{index};
     }
     return std::nullopt;
 }

@@ -13,6 +13,17 @@ Standing for_parent(Standing child) {
     return std::min(child, Standing::active);
 }
 
+/// Asks for the cache lines around an item.
+template <class Items>
+[[gnu::always_inline]] inline void prefetch([[maybe_unused]] const Items& items,
+                                            [[maybe_unused]] std::uint32_t index) {
+#ifdef __GNUC__
+    const auto address = reinterpret_cast<std::uintptr_t>(std::to_address(items.begin()) + index);
+    for (const std::uintptr_t line : {address, address + 64, address - 64})
+        __builtin_prefetch(reinterpret_cast<const void*>(line));
+#endif
+}
+
 bool feeds_parent(ElementKind kind) {
     return kind == ElementKind::step || kind == ElementKind::quest || kind == ElementKind::level;
 }
@@ -32,6 +43,7 @@ Status Machine::start(const Allocator& allocator) {
         return Status::out_of_memory;
     }
     lay_out();
+    note_neighbourhoods();
     for (const GuardState& guard : guards_) {
         if (guard.unmet == 0) turn(guard, true);
     }
@@ -67,9 +79,26 @@ void Machine::lay_out() {
     }
 }
 
+void Machine::note_neighbourhoods() {
+    for (EventState& event : events_) {
+        const GuardState& transition = guards_[event.first_transition];
+        event.element = transition.element;
+        event.first_change = transition.changes.first;
+        if (transition.changes.count == 0) continue;
+        // Shared places come first in the net, and are in the cache anyway.
+        event.own_place = part(tables_.changes, transition.changes).back().place;
+        event.own_threshold = places_[event.own_place].next_threshold;
+    }
+}
+
 Firing Machine::fire(std::uint32_t event) {
     const EventState& state = events_[event];
     if (state.transitions_enabled == 0) return Firing::not_enabled;
+    prefetch(guards_, state.first_transition);
+    prefetch(elements_, state.element);
+    prefetch(tables_.changes, state.first_change);
+    prefetch(places_, state.own_place);
+    prefetch(tables_.thresholds, state.own_threshold);
     const GuardState* transition = &guards_[state.first_transition];
     while (transition->unmet != 0) ++transition;
     const std::span<const format::Change> changes = part(tables_.changes, transition->changes);

@@ -46,6 +46,12 @@ private:
         std::uint32_t transitions_enabled = 0;
         std::uint32_t position = 0;  ///< In `enabled_`.
         std::uint32_t first_transition = 0;
+        // Where its firing will read in the other arrays, so that those cache misses can overlap.
+        std::uint32_t element = 0;
+        std::uint32_t first_change = 0;
+        std::uint32_t own_place = 0;
+        std::uint32_t own_threshold = 0;
+        std::uint32_t own_guard = 0;
     };
     struct ElementState {
         /// For each standing above locked, the guards and children that give it. The highest counts.
@@ -59,6 +65,7 @@ private:
     };
 
     void lay_out();
+    void note_neighbourhoods();
     void cross(std::uint32_t threshold_guard, bool upwards);
     void turn(const GuardState& guard, bool holds);
     void move_reason(std::uint32_t element, Standing from, Standing to);

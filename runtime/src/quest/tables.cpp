@@ -99,7 +99,9 @@ bool id_tables_are_valid(const Tables& tables) {
         const std::span<const std::uint32_t> slots = tables.id_tables[table];
         const std::size_t count = tables.id_count(format::IdTable{table});
         if (!std::has_single_bit(slots.size()) || std::ranges::find(slots, kNone) == slots.end() ||
-            !all_of(slots, [&](std::uint32_t slot) { return slot == kNone || slot < count; })) {
+            !all_of(slots, [&](std::uint32_t slot) {
+                return slot == kNone || (slot & (slots.size() - 1)) < count;
+            })) {
             return false;
         }
     }
@@ -169,9 +171,12 @@ std::string_view Tables::id(format::IdTable table, std::uint32_t index) const {
 
 std::uint32_t Tables::find(format::IdTable table, std::string_view wanted) const {
     const std::span<const std::uint32_t> slots = id_tables[table];
-    std::size_t at = format::first_slot(wanted, slots.size());
-    while (slots[at] != kNone && id(table, slots[at]) != wanted) at = (at + 1) & (slots.size() - 1);
-    return slots[at];
+    const auto mask = static_cast<std::uint32_t>(slots.size() - 1);
+    const std::uint32_t key = format::key_of(wanted);
+    for (std::uint32_t at = key & mask; slots[at] != kNone; at = (at + 1) & mask) {
+        if ((slots[at] ^ key) <= mask && id(table, slots[at] & mask) == wanted) return slots[at] & mask;
+    }
+    return kNone;
 }
 
 }  // namespace ovenbird::quest
