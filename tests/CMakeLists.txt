@@ -20,6 +20,7 @@ function(ovenbird_test name)
 endfunction()
 
 add_subdirectory(formats)
+add_subdirectory(runtime)
 add_subdirectory(bakers)
 if(OVENBIRD_EDITOR)
     add_subdirectory(editor)

@@ -6,4 +6,4 @@ ovenbird_library(ovenbird_quest
         compile_migrations.cpp compile_transitions.cpp kind.cpp level_map.cpp level_routes.cpp logic.cpp
         one_way.cpp picture.cpp quest_order.cpp review.cpp sources.cpp stages.cpp svg.cpp translation.cpp
     PUBLIC ovenbird_verify ovenbird_pnml ovenbird::quest
-    PRIVATE pugixml::pugixml)
+    PRIVATE ovenbird_nav_level ovenbird::nav pugixml::pugixml)

@@ -1,1 +1,2 @@
 add_subdirectory(nav)
+add_subdirectory(quest)

@@ -1,1 +1,2 @@
 add_subdirectory(verify)
+add_subdirectory(campaign)
