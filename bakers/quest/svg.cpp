@@ -178,10 +178,12 @@ private:
             const float bend = (start.x + end.x) / 2;
             path = fmt::format("C{0:.1f} {1:.1f} {0:.1f} {2:.1f}", bend, start.y, end.y);
         } else {
-            // Two arrows between the same nodes bow apart.
-            if (joined_.contains({arrow.to, arrow.from})) {
-                const Point along{to.centre->x - from.centre->x, to.centre->y - from.centre->y};
-                const float bow = 26 / std::max(1.0F, std::hypot(along.x, along.y));
+            // Two arrows between the same nodes bow apart, and one that runs back bows round what it passes.
+            const Point along{to.centre->x - from.centre->x, to.centre->y - from.centre->y};
+            const float length = std::max(1.0F, std::hypot(along.x, along.y));
+            const bool runs_back = from.is_bare() && along.x < -200;
+            if (runs_back || joined_.contains({arrow.to, arrow.from})) {
+                const float bow = (runs_back ? -80 : 26) / length;
                 middle = {middle.x + along.y * bow, middle.y - along.x * bow};
                 start = edge_towards(from, middle);
                 end = edge_towards(to, middle);
