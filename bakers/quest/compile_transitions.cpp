@@ -1,10 +1,9 @@
 // Builds the transitions of steps and of the plain layer.
 //
-// A step is the transaction of Natkin and Vega, "A Petri Net Model for the Analysis of the Ordering of
-// Actions in Computer Games" (2003), with two departures. An inhibitor arc on its count stands for their
-// place of repeats left, so an old save stays right when the limit changes. And there is no place for the
-// player, so several steps can be in progress, and steps that have nothing to do with each other share no
-// place.
+// A step is the transaction of the Petri net model of quests in the GAME-ON 2003 proceedings, with two
+// departures. An inhibitor arc on its count stands for the place of repeats left, so an old save stays right
+// when the limit changes. And there is no place for the player, so several steps can be in progress, and
+// steps that have nothing to do with each other share no place.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -81,11 +81,12 @@ std::span<const EventIndex> State::enabled() const {
 
 Standing State::standing(ElementIndex element) const {
     if (index_of(element) >= machine_->tables().elements.size()) return Standing::locked;
-    return machine_->standing(index_of(element));
+    return machine_->element(index_of(element)).standing;
 }
 
 std::uint32_t State::count(ElementIndex element) const {
-    return index_of(element) < machine_->tables().elements.size() ? machine_->count(index_of(element)) : 0;
+    return index_of(element) < machine_->tables().elements.size() ? machine_->element(index_of(element)).count
+                                                                  : 0;
 }
 
 std::uint32_t State::tokens(PlaceIndex place) const {
