@@ -63,7 +63,7 @@ public:
             stage("bounding places", [&] { decide_places(); });
         if (asked_.max_tokens && growths_.empty()) stage("bounding tokens", [&] { decide_max_tokens(); });
         conclude_from_growth();
-        if (!is_settled() && !needs_all_markings()) stage("exploring", [&] { saturate_or_list(); });
+        if (!is_settled() && !needs_all_markings()) stage("counting states", [&] { saturate_or_list(); });
         if (exact_ != nullptr) measure();
         write_lists();
     }
@@ -107,8 +107,7 @@ private:
     }
 
     void saturate_or_list() {
-        // Listing is hopeless for a net with many independent parts, which is what defeats a diagram.
-        const bool may_list = budget_.engine() == Engine::automatic && model_.place_count() <= 256;
+        const bool may_list = worth_listing(model_, budget_);
         saturate(may_list ? budget_.left() - budget_.left() / 4 : budget_.left());
         if (exact_ != nullptr || !may_list) return;
         race_.reset();
@@ -131,6 +130,12 @@ private:
             fires_[t] = Verdict::yes;
             for (const Effect& effect : model_.transitions[t]) {
                 peak_[effect.place] = std::max(peak_[effect.place], marking[effect.place]);
+                if (effect.change == 0) continue;
+                for (const std::uint32_t other : structure_.incidence.testers[effect.place]) {
+                    if (fires_[other] == Verdict::unknown &&
+                        petri::is_enabled(model_.transitions[other], marking))
+                        fires_[other] = Verdict::yes;
+                }
             }
             return Walker::Next::go_on;
         };

@@ -3,7 +3,7 @@
 namespace ovenbird::verify {
 namespace {
 
-enum Operation : std::uint8_t { kMinimum = 1, kIntersect, kSubtract };
+enum Operation : std::uint8_t { kMinimum = 1, kIntersect, kSubtract, kCheaper };
 
 constexpr std::size_t kFirstTableSize = 1024;
 constexpr std::size_t kMaxBlockEdges = std::size_t{1} << 18;
@@ -133,6 +133,17 @@ Node Forest::subtract(Node set, Node removed) {
     const std::size_t start = mark();
     for (const Edge& edge : edges(set))
         push(edge.value, {subtract(edge.to.node, child(removed, edge.value).node)});
+    return remember(key, make(start)).node;
+}
+
+Node Forest::cheaper_than(Diagram diagram, std::uint32_t bound) {
+    if (diagram.cost >= bound) return kEmpty;
+    if (diagram.node <= kTerminal) return diagram.node;
+    bound -= diagram.cost;
+    const CacheKey key{kCheaper, diagram.node, bound};
+    if (const Diagram* known = recall(key)) return known->node;
+    const std::size_t start = mark();
+    for (const Edge& edge : edges(diagram.node)) push(edge.value, {cheaper_than(edge.to, bound)});
     return remember(key, make(start)).node;
 }
 

@@ -42,7 +42,7 @@ struct CacheKey {
 class Forest {
 public:
     /// Callers number their own cached operations from here.
-    static constexpr std::uint32_t kFirstFreeOperation = 4;
+    static constexpr std::uint32_t kFirstFreeOperation = 5;
 
     explicit Forest(Budget& budget);
 
@@ -62,6 +62,8 @@ public:
     Diagram minimum(Diagram first, Diagram second);
     Diagram intersect(Diagram diagram, Node set);
     Node subtract(Node set, Node removed);
+    /// The set of the tuples that cost less than `bound`.
+    Node cheaper_than(Diagram diagram, std::uint32_t bound);
 
     std::optional<std::uint32_t> cost_of(Diagram diagram, std::span<const std::uint32_t> values) const;
 

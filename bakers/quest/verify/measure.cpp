@@ -157,11 +157,7 @@ bool is_live(Space& space) {
     const auto always_leads_to = [&](const Rule& rule) {
         return space.leading_to(space.enabling(all, {&rule, 1}, Sense::may), {}).node == all;
     };
-    Rule at_start;
-    for (std::uint32_t p = 0; p < space.model().place_count(); ++p) {
-        at_start.push_back({p, space.model().initial[p], space.model().initial[p], 0});
-    }
-    return always_leads_to(at_start) || std::ranges::all_of(space.model().transitions, always_leads_to);
+    return std::ranges::all_of(space.model().transitions, always_leads_to);
 }
 
 }  // namespace ovenbird::verify

@@ -37,8 +37,8 @@ void Race::enter_all() {
         kind_ == Entrants::all &&
         std::ranges::any_of(structure_.variables, [](const Variable& v) { return v.shared || !v.finite; });
     for (std::size_t order = 0; order < orders_.size(); ++order) {
-        entrants_.push_back({order, 0});
         if (can_loosen && order < kLooseOrders) entrants_.push_back({order, 1});
+        entrants_.push_back({order, 0});
     }
 }
 

@@ -1,11 +1,13 @@
 #include "bakers/quest/verify/space.h"
 
+#include <set>
+
 namespace ovenbird::verify {
 namespace {
 
 enum Operation : std::uint8_t {
     kForwards = Forest::kFirstFreeOperation,
-    kLoosen,
+
     kSelect,                      // One for each sense.
     kDisabling = kSelect + 2,     // One for each sense.
     kBackwards = kDisabling + 2,  // One for each value of Steps.
@@ -36,8 +38,7 @@ Space::Space(const Model& model, const Structure& structure, const Order& order,
       forest_(budget),
       level_of_place_(model.place_count()),
       links_{{static_cast<std::uint32_t>(order.size()), 0, kEnd}},
-      drafts_(order.size()),
-      levels_left_(order.size()) {
+      drafts_(order.size()) {
     budget.spend(4 * model.size());
     const std::vector<std::int64_t> largest = largest_constants(model);
     for (const std::uint32_t v : order) {
@@ -60,13 +61,38 @@ Space::Chain Space::chain_of(const Rule& rule, bool relaxed) {
         if (!(relaxed && level_is_loose_[level])) parts[level].push_back(effect);
     }
     Chain chain = kEnd;
-    for (const auto& [level, part] : parts) {
-        const Link link{level, levels_[level].action_of(part), chain};
-        const auto [found, is_new] = chain_numbers_.emplace(link, static_cast<Chain>(links_.size()));
-        if (is_new) links_.push_back(link);
-        chain = found->second;
-    }
+    for (const auto& [level, part] : parts) chain = intern({level, levels_[level].action_of(part), chain});
     return chain;
+}
+
+Space::Chain Space::intern(const Link& link) {
+    const auto [found, is_new] = chain_numbers_.emplace(link, static_cast<Chain>(links_.size()));
+    if (is_new) links_.push_back(link);
+    return found->second;
+}
+
+/// Joins the chains of one top level that begin alike. "Earn a coin" and "earn nothing, since the purse is
+/// full" then fire as one. Apart, each would give a ragged set that has to be saturated before their union
+/// mends it.
+std::vector<Space::Link> Space::merge_heads(const std::vector<Chain>& chains) {
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::set<Chain>> tails;
+    for (const Chain chain : chains) {
+        const Link& link = links_[chain];
+        tails[{link.action, top_of(link.next)}].insert(link.next);
+    }
+    std::vector<Link> heads;
+    for (const auto& [head, group] : tails) {
+        Chain next = *group.begin();
+        if (group.size() > 1) {
+            next = kEnd;
+            for (Link link : merge_heads({group.begin(), group.end()})) {
+                link.or_else = next;
+                next = intern(link);
+            }
+        }
+        heads.push_back({top_of(chains.front()), head.first, next});
+    }
+    return heads;
 }
 
 Space::ChainsByTop Space::chains_by_top(bool relaxed) {
@@ -80,8 +106,9 @@ Space::ChainsByTop Space::chains_by_top(bool relaxed) {
         result[top_of(chain)].push_back(chain);
     }
     for (std::vector<Chain>& chains : result) {
-        std::ranges::sort(chains);
-        chains.erase(std::unique(chains.begin(), chains.end()), chains.end());
+        const std::vector<Link> heads = merge_heads(chains);
+        chains.clear();
+        for (const Link& head : heads) chains.push_back(intern(head));
     }
     return result;
 }
@@ -135,59 +162,73 @@ Diagram Space::finish_draft(Draft& draft, Expand expand) {
     return forest_.make(start);
 }
 
-Node Space::close_forwards(std::uint32_t level) {
+Diagram Space::close_forwards(std::uint32_t level) {
     Draft& draft = drafts_[level];
     Level& values = levels_[level];
     const std::vector<Chain>& chains = relaxed_transitions_[level];
-    const auto expand = [&](std::uint32_t from) {
+    return finish_draft(draft, [&](std::uint32_t from) {
         budget_.spend(1 + chains.size() / 8);
         for (const Chain chain : chains) {
             const Link link = links_[chain];
             const Level::Move move = values.move(link.action, from);
             if (!move.allowed(Sense::may)) continue;
-            merge_into(draft, move.to, {fire_forwards(level + 1, draft.children[from].node, link.next)});
+            const Diagram after = fire_forwards(level + 1, draft.children[from], link.next);
+            merge_into(draft, move.to, after.plus(steps_.counted ? 1 : 0));
         }
-    };
-    return finish_draft(draft, expand).node;
+    });
 }
 
-/// Takes a saturated set, and gives one.
-Node Space::fire_forwards(std::uint32_t level, Node set, Chain chain) {
-    if (chain == kEnd) return set;
-    const CacheKey key{kForwards, set, chain};
-    if (const Diagram* known = forest_.recall(key)) return known->node;
-    const Link link = links_[chain];
+/// Takes a saturated diagram, and gives one.
+Diagram Space::fire_forwards(std::uint32_t level, Diagram from, Chain chain) {
+    if (chain == kEnd) return from;
+    const CacheKey key{kForwards, from.node, chain, steps_.counted ? 1U : 0U};
+    if (const Diagram* known = forest_.recall(key)) return known->plus(from.cost);
     Draft& draft = start_draft(level);
-    bool unchanged = true;
-    for (const Edge& edge : forest_.edges(set)) {
-        const bool acts = link.level == level;
-        const Level::Move move =
-            acts ? levels_[level].move(link.action, edge.value) : Level::Move{edge.value};
-        const Node child = move.allowed(Sense::may)
-                               ? fire_forwards(level + 1, edge.to.node, acts ? link.next : chain)
-                               : kEmpty;
-        unchanged = unchanged && move.to == edge.value && child == edge.to.node;
-        merge_into(draft, move.to, {child});
+    if (top_of(chain) != level) {
+        bool unchanged = true;
+        for (const Edge& edge : forest_.edges(from.node)) {
+            const Diagram child = fire_forwards(level + 1, edge.to, chain);
+            unchanged = unchanged && child == edge.to;
+            merge_into(draft, edge.value, child);
+        }
+        if (unchanged) return forest_.remember(key, {from.node}).plus(from.cost);
     }
-    return forest_.remember(key, {unchanged ? set : close_forwards(level)}).node;
+    for (; top_of(chain) == level; chain = links_[chain].or_else) {
+        const Link link = links_[chain];
+        for (const Edge& edge : forest_.edges(from.node)) {
+            const Level::Move move = levels_[level].move(link.action, edge.value);
+            if (move.allowed(Sense::may))
+                merge_into(draft, move.to, fire_forwards(level + 1, edge.to, link.next));
+        }
+    }
+    return forest_.remember(key, close_forwards(level)).plus(from.cost);
 }
 
-Node Space::markings() {
-    for (; levels_left_ > 0; --levels_left_) {
-        const auto level = static_cast<std::uint32_t>(levels_left_ - 1);
+Diagram Space::saturate_forwards(Closure& closure, bool counted) {
+    for (; closure.levels_done < levels_.size(); ++closure.levels_done) {
+        steps_ = {.counted = counted};
+        const auto level = static_cast<std::uint32_t>(levels_.size() - 1 - closure.levels_done);
         if (level_is_loose_[level]) levels_[level].discover_all();
         Draft& draft = start_draft(level);
         const std::uint32_t count = level_is_loose_[level] ? levels_[level].value_count() : 1;
-        for (std::uint32_t value = 0; value < count; ++value) merge_into(draft, value, {markings_});
-        markings_ = close_forwards(level);
+        for (std::uint32_t value = 0; value < count; ++value) merge_into(draft, value, closure.diagram);
+        closure.diagram = close_forwards(level);
     }
-    return markings_;
+    return closure.diagram;
+}
+
+Node Space::markings() {
+    return saturate_forwards(markings_, false).node;
+}
+
+Diagram Space::distances() {
+    return saturate_forwards(distances_, true);
 }
 
 Diagram Space::close_backwards(std::uint32_t level, Node within) {
     Draft& draft = drafts_[level];
     Level& values = levels_[level];
-    const std::vector<Chain>& chains = (steps_.relaxed ? relaxed_transitions_ : transitions_)[level];
+    const std::vector<Chain>& chains = transitions_[level];
     return finish_draft(draft, [&](std::uint32_t to) {
         budget_.spend(1 + chains.size() / 8);
         for (const Chain chain : chains) {
@@ -208,16 +249,21 @@ Diagram Space::fire_backwards(std::uint32_t level, Diagram target, Node within, 
     if (chain == kEnd) return forest_.intersect(target, within);
     const CacheKey key{steps_operation_, target.node, within, chain};
     if (const Diagram* known = forest_.recall(key)) return known->plus(target.cost);
-    const Link link = links_[chain];
-    const bool acts = link.level == level;
     Draft& draft = start_draft(level);
-    for (const Edge& edge : forest_.edges(within)) {
-        const Level::Move move =
-            acts ? levels_[level].move(link.action, edge.value) : Level::Move{edge.value, true};
-        if (!move.allowed(steps_.sense)) continue;
-        merge_into(draft, edge.value,
-                   fire_backwards(level + 1, forest_.child(target.node, move.to), edge.to.node,
-                                  acts ? link.next : chain));
+    if (top_of(chain) != level) {
+        for (const Edge& edge : forest_.edges(target.node)) {
+            const Node inside = forest_.child(within, edge.value).node;
+            merge_into(draft, edge.value, fire_backwards(level + 1, edge.to, inside, chain));
+        }
+    }
+    for (; top_of(chain) == level; chain = links_[chain].or_else) {
+        const Link link = links_[chain];
+        for (const Edge& edge : forest_.edges(within)) {
+            const Level::Move move = levels_[level].move(link.action, edge.value);
+            if (!move.allowed(steps_.sense)) continue;
+            const Diagram after = forest_.child(target.node, move.to);
+            merge_into(draft, edge.value, fire_backwards(level + 1, after, edge.to.node, link.next));
+        }
     }
     return forest_.remember(key, close_backwards(level, within)).plus(target.cost);
 }
@@ -239,8 +285,7 @@ Diagram Space::leading_to(Node target, Steps steps) {
     if (target == kEmpty) return {};
     if (!has_open_values()) steps.sense = Sense::may;
     steps_ = steps;
-    steps_operation_ =
-        kBackwards + (steps.sense == Sense::must ? 1 : 0) + (steps.counted ? 2 : 0) + (steps.relaxed ? 4 : 0);
+    steps_operation_ = kBackwards + (steps.sense == Sense::must ? 1 : 0) + (steps.counted ? 2 : 0);
     const CacheKey key{steps_operation_, target};
     if (const auto known = searches_.find(key); known != searches_.end()) return known->second;
     const Diagram result = saturate_backwards(0, target, within);
@@ -289,27 +334,6 @@ Node Space::disabling_all(Sense sense) {
         guards[top_of(guard)].push_back(guard);
     }
     return disabling(0, markings(), sense, guards);
-}
-
-Node Space::loosened(std::uint32_t level, Node set) {
-    if (set <= kTerminal) return set;
-    const CacheKey key{kLoosen, set, level};
-    if (const Diagram* known = forest_.recall(key)) return known->node;
-    const std::size_t start = forest_.mark();
-    if (level_is_loose_[level]) {
-        Diagram any;
-        for (const Edge& edge : forest_.edges(set))
-            any = forest_.minimum(any, {loosened(level + 1, edge.to.node)});
-        for (std::uint32_t value = 0; value < levels_[level].value_count(); ++value) forest_.push(value, any);
-    } else {
-        for (const Edge& edge : forest_.edges(set))
-            forest_.push(edge.value, {loosened(level + 1, edge.to.node)});
-    }
-    return forest_.remember(key, forest_.make(start)).node;
-}
-
-Node Space::loosened(Node set) {
-    return loosened(0, set);
 }
 
 std::vector<std::uint32_t> Space::values_of(const Marking& marking) {

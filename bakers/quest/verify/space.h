@@ -18,7 +18,6 @@ namespace ovenbird::verify {
 struct Steps {
     Sense sense = Sense::may;
     bool counted = false;  ///< Each costs 1, so the result holds distances.
-    bool relaxed = false;  ///< They ignore the loose variables.
 };
 
 /// Any call may stop at the budget. Called again, it goes on about where it was.
@@ -40,6 +39,8 @@ public:
     bool has_open_values() const;
 
     Node markings();
+    /// The fewest firings to each marking. In a loose space, a lower bound that ignores the loose variables.
+    Diagram distances();
 
     /// The markings of `set` that enable any of the rules.
     Node enabling(Node set, std::span<const Rule> rules, Sense sense);
@@ -47,8 +48,6 @@ public:
     Node disabling_all(Sense sense);
     /// The markings from which `target` can be reached.
     Diagram leading_to(Node target, Steps steps);
-    /// `set` with every value of the loose variables.
-    Node loosened(Node set);
 
     /// The tuple of a reachable marking. The initial one is all zeros.
     std::vector<std::uint32_t> values_of(const Marking& marking);
@@ -71,6 +70,7 @@ private:
         std::uint32_t level;
         std::uint32_t action;
         Chain next;
+        Chain or_else = kEnd;  ///< Another link at the same level, for a chain that stands for several rules.
 
         auto operator<=>(const Link&) const = default;
     };
@@ -83,21 +83,29 @@ private:
         std::vector<std::uint8_t> is_pending;
     };
 
+    /// A diagram that is saturated from the bottom up.
+    struct Closure {
+        Diagram diagram{kTerminal};
+        std::size_t levels_done = 0;
+    };
+
     using ChainsByTop = std::vector<std::vector<Chain>>;
 
+    Chain intern(const Link& link);
+    std::vector<Link> merge_heads(const std::vector<Chain>& chains);
     ChainsByTop chains_by_top(bool relaxed);
     Draft& start_draft(std::uint32_t level);
     void merge_into(Draft& draft, std::uint32_t value, Diagram child);
     template <class Expand>
     Diagram finish_draft(Draft& draft, Expand expand);
 
-    Node close_forwards(std::uint32_t level);
-    Node fire_forwards(std::uint32_t level, Node set, Chain chain);
+    Diagram saturate_forwards(Closure& closure, bool counted);
+    Diagram close_forwards(std::uint32_t level);
+    Diagram fire_forwards(std::uint32_t level, Diagram from, Chain chain);
     Diagram close_backwards(std::uint32_t level, Node within);
     Diagram saturate_backwards(std::uint32_t level, Node target, Node within);
     Diagram fire_backwards(std::uint32_t level, Diagram target, Node within, Chain chain);
     Node disabling(std::uint32_t level, Node set, Sense sense, const ChainsByTop& guards);
-    Node loosened(std::uint32_t level, Node set);
 
     const Model& model_;
     bool loose_;
@@ -110,12 +118,12 @@ private:
     std::vector<Link> links_;
     std::map<Link, Chain> chain_numbers_;
     ChainsByTop transitions_;
-    ChainsByTop relaxed_transitions_;
+    ChainsByTop relaxed_transitions_;  ///< Without their links at the loose levels.
     std::vector<Draft> drafts_;
 
-    Node markings_ = kTerminal;
-    std::size_t levels_left_;  ///< Above `markings_`, while it is being built from the bottom up.
-    Steps steps_;              ///< Of the search backwards that is running.
+    Closure markings_;
+    Closure distances_;
+    Steps steps_;  ///< Of the saturation that is running.
     std::uint32_t steps_operation_ = 0;
     std::map<CacheKey, Diagram> searches_;
 };

@@ -136,11 +136,8 @@ public:
             return;
         }
         shorten();
-        for (std::uint64_t turn = 200'000 + 200 * space_.model().size(); budget_.left() > 0; turn *= 2) {
-            if (budget_.attempt(turn, [&] { search(false); })) break;
-            if (space_.is_loose() && budget_.attempt(turn, [&] { search(true); })) break;
-            if (!best_) budget_.attempt(turn, [&] { wander(); });
-        }
+        if (!best_ && space_.is_loose()) budget_.attempt(budget_.left() / 4, [&] { wander(); });
+        budget_.attempt(budget_.left() - (best_ ? 0 : budget_.left() / 4), [&] { close_in(); });
         if (!best_) wander();
     }
 
@@ -165,21 +162,34 @@ private:
         shorten();
     }
 
-    /// Distances that ignore the loose variables are far cheaper, but lead the search less well.
-    void search(bool relaxed) {
-        const Node aim = relaxed ? space_.loosened(target_.perhaps) : target_.perhaps;
-        const Diagram distances = space_.leading_to(aim, {.counted = true, .relaxed = relaxed});
-        const std::size_t to_beat = best_ ? best_->size() : std::numeric_limits<std::size_t>::max();
-        const std::optional<Path> nearest =
-            GuidedSearch(space_, distances, budget_).run(target_.perhaps, to_beat);
-        if (!nearest || contains(space_, target_.surely, marking_after(space_.model(), *nearest))) {
-            if (nearest) best_ = nearest;
-            shortest_ = true;
-            return;
+    /// Raises a floor under the length until it meets the best path. Each round looks only at the part of the
+    /// target that could be nearer than some bound, which is far smaller than the whole and quicker to search
+    /// from.
+    void close_in() {
+        Forest& forest = space_.forest();
+        const Diagram nearness = forest.intersect(space_.distances(), target_.perhaps);
+        const auto length = [&] {
+            return best_ ? static_cast<std::uint32_t>(best_->size()) : ~std::uint32_t{0};
+        };
+        std::uint32_t floor = nearness.cost;
+        std::uint32_t stride = 1;
+        while (floor < length()) {
+            const std::uint32_t bound = floor + std::min(stride, length() - floor);
+            const Node aim = forest.cheaper_than(nearness, bound);
+            if (space_.is_loose() && !space_.holds_initial(space_.leading_to(aim, {}).node)) {
+                floor = bound;
+                stride *= 2;
+                continue;
+            }
+            const Diagram guide = space_.leading_to(aim, {.counted = true});
+            const std::optional<Path> path = GuidedSearch(space_, guide, budget_).run(aim, length());
+            // With open values, the nearest marking that may be in the target need not be.
+            if (path && !contains(space_, target_.surely, marking_after(space_.model(), *path))) return;
+            if (path) best_ = path;
+            floor = bound;
+            stride = length();
         }
-        if (auto sure = GuidedSearch(space_, distances, budget_).run(target_.surely, to_beat))
-            best_ = std::move(sure);
-        shortest_ = best_ && best_->size() == nearest->size();
+        shortest_ = true;
     }
 
     Space& space_;

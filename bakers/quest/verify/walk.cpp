@@ -5,6 +5,9 @@ namespace {
 
 constexpr std::uint32_t kNone = ~std::uint32_t{0};
 constexpr std::uint32_t kMaxChoicesWeighed = 128;
+constexpr std::size_t kMaxShutOut = 8;
+/// A harmful transition waits as if it had fired this often.
+constexpr std::uint32_t kDelayOfHarm = 3;
 
 }  // namespace
 
@@ -16,6 +19,44 @@ Walker::Walker(const Model& model, const Incidence& incidence, std::span<const R
       times_fired_(model.transitions.size()) {
     budget.spend(model.size());
     rank_by_help(goal);
+    find_harm(goal);
+}
+
+void Walker::find_harm(std::span<const Rule> goal) {
+    std::vector<bool> in_goal(model_.place_count());
+    for (const Rule& rule : goal) {
+        for (const Effect& test : rule) in_goal[test.place] = in_goal[test.place] || test.at_least > 0;
+    }
+    for (const Rule& rule : model_.transitions) {
+        undoes_goal_.push_back(
+            std::ranges::any_of(rule, [&](const Effect& e) { return e.change < 0 && in_goal[e.place]; }));
+    }
+    shuts_out_.resize(model_.transitions.size());
+    leads_nowhere_.assign(model_.transitions.size(), true);
+    for (std::uint32_t p = 0; p < model_.place_count(); ++p) {
+        Path inhibited;
+        bool needed = false;
+        for (const std::uint32_t t : incidence_.testers[p]) {
+            const Effect& test = *effect_on(model_.transitions[t], p);
+            needed = needed || test.at_least > 0;
+            if (has_ceiling(test) && incidence_.consumers[p].empty() && inhibited.size() < kMaxShutOut)
+                inhibited.push_back(t);
+        }
+        for (const std::uint32_t t : incidence_.producers[p]) {
+            if (needed) leads_nowhere_[t] = false;
+            shuts_out_[t].insert(shuts_out_[t].end(), inhibited.begin(), inhibited.end());
+        }
+    }
+}
+
+bool Walker::does_harm(std::uint32_t transition, Style style) const {
+    if (style == Style::spoiler) return false;
+    if (style == Style::achiever && undoes_goal_[transition]) return true;
+    if (style == Style::explorer && leads_nowhere_[transition] && times_fired_[transition] > 0) return true;
+    return std::ranges::any_of(shuts_out_[transition], [&](std::uint32_t other) {
+        if (other == transition || fired_this_walk_[other] > 0) return false;
+        return style == Style::explorer || steps_from_goal_[other] != kNone;
+    });
 }
 
 void Walker::rank_by_help(std::span<const Rule> goal) {
@@ -68,7 +109,8 @@ std::uint32_t Walker::choose(Style style) {
         const std::uint32_t bias = style == Style::explorer   ? times_fired_[t]
                                    : style == Style::achiever ? steps_from_goal_[t]
                                                               : kNone - steps_from_goal_[t];
-        return std::tuple(fired_this_walk_[t], strays ? 0 : bias, random_.next());
+        const std::uint32_t delay = walks_ % 4 != 0 && does_harm(t, style) ? kDelayOfHarm : 0;
+        return std::tuple(fired_this_walk_[t] + delay, strays ? 0 : bias, random_.next());
     };
     const auto count = static_cast<std::uint32_t>(choices_.size());
     const std::uint32_t weighed = std::min(count, kMaxChoicesWeighed);

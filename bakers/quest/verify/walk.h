@@ -28,11 +28,11 @@ public:
     /// Of the last walk.
     const Path& path() const { return path_; }
     const Marking& marking() const { return marking_; }
-    /// By transition, over all walks.
-    const std::vector<std::uint32_t>& times_fired() const { return times_fired_; }
 
 private:
     void rank_by_help(std::span<const Rule> goal);
+    void find_harm(std::span<const Rule> goal);
+    bool does_harm(std::uint32_t transition, Style style) const;
     std::uint32_t choose(Style style);
     void refresh(std::uint32_t transition, Style style);
     void set_choosable(std::uint32_t transition, bool choosable);
@@ -43,6 +43,9 @@ private:
     Random random_{1};
     std::uint32_t walks_ = 0;
     std::vector<std::uint32_t> steps_from_goal_;
+    std::vector<Path> shuts_out_;      ///< By transition: some that it inhibits for good.
+    std::vector<bool> undoes_goal_;    ///< By transition: it takes what the goal needs.
+    std::vector<bool> leads_nowhere_;  ///< By transition: it gives nothing that another needs.
     std::vector<std::uint32_t> times_fired_;
     std::vector<std::uint32_t> fired_this_walk_;
     std::vector<std::uint32_t> choices_;
