@@ -9,7 +9,8 @@ ovenbird_program(ovenbird
         main.cpp
         quest_text_command.cpp
         nav_path_command.cpp
+        quest_check_command.cpp
         session.cpp
-    PRIVATE ovenbird_pipeline ovenbird_nav_asset CLI11::CLI11)
+    PRIVATE ovenbird_pipeline ovenbird_quest_check ovenbird_nav_asset CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_VERSION="${PROJECT_VERSION}")
 ovenbird_compile_quickly(ovenbird)

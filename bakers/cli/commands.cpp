@@ -8,6 +8,7 @@ Command build_command();
 Command check_command();
 Command info_command();
 Command export_command();
+Command quest_check_command();
 Command quest_text_command();
 Command nav_path_command();
 
@@ -18,6 +19,7 @@ std::vector<Command> commands() {
     all.push_back(check_command());
     all.push_back(info_command());
     all.push_back(export_command());
+    all.push_back(quest_check_command());
     all.push_back(quest_text_command());
     all.push_back(nav_path_command());
     return all;

@@ -7,3 +7,4 @@ ovenbird_library(ovenbird_quest
         one_way.cpp picture.cpp quest_order.cpp review.cpp sources.cpp stages.cpp svg.cpp translation.cpp
     PUBLIC ovenbird_verify ovenbird_pnml ovenbird::quest
     PRIVATE ovenbird_nav_level ovenbird::nav pugixml::pugixml)
+add_subdirectory(check)
