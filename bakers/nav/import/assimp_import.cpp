@@ -292,6 +292,10 @@ std::optional<Model> import_model(const fs::path& file, FileProvider& files, Dia
             scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
     }
     if (scene == nullptr || scene->mRootNode == nullptr) {
+        // Of broken JSON, Assimp says only that it has no reader for it.
+        const std::optional<Bytes> text =
+            has_suffix(file, ".gltf") ? files.read(file, diagnostics) : std::nullopt;
+        if (text && !json::parse(as_text(*text), file, diagnostics)) return std::nullopt;
         diagnostics.error("mesh.unreadable",
                           fmt::format("cannot read the mesh, which may be damaged or cut short: {}",
                                       importer.GetErrorString()),

@@ -5,6 +5,7 @@ ovenbird_library(ovenbird_nav_level
         first_guess.cpp
         kind.cpp
         level_baker.cpp
+        likely_cause.cpp
         mesh_library.cpp
         plan_view.cpp
         proposals.cpp

@@ -160,6 +160,10 @@ struct TileSearch {
         if (std::ranges::any_of(tried, [&](Vec3 other) { return length(other - approach) < kStep; })) return;
         tried.push_back(approach);
 
+        // A little over the agent's width, it is shut only by the outline's simplification.
+        if (width >= 2 * agent.radius &&
+            explain_spot(geometry, agent, {}, centre).obstruction != Obstruction::none)
+            return;
         const Vec3 lift = kUp * knee();
         if (!triangles.hit(centre + lift, centre - lift)) return;
         for (float past = depth(); past < depth() + kThickestWall + 1; past += 1) {

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "bakers/nav/import/affine.h"
 #include "bakers/nav/level/plan_view.h"
 
 namespace ovenbird::nav {
@@ -70,28 +67,6 @@ std::string sentence_for(const Explanation& found, const BakedProfile& profile, 
     return fmt::format("there is no ground within {} m above or below", agent.height);
 }
 
-/// The area of the faces that look along each axis, to within 45 degrees.
-struct Survey {
-    std::optional<Box> box;
-    double up = 0;
-    double down = 0;
-    double along_z = 0;
-    bool any_walkable = false;
-
-    void add(const Model::Part& part) {
-        any_walkable = true;
-        for (const auto& [a, b, c] : part.triangles) {
-            const Vec3 normal =
-                cross(part.vertices[b] - part.vertices[a], part.vertices[c] - part.vertices[a]);
-            const float area = length(normal) / 2;
-            const float mostly = area * std::sqrt(2.0F);
-            if (normal.y > mostly) up += area;
-            if (normal.y < -mostly) down += area;
-            if (normal.z > mostly) along_z += area;
-        }
-    }
-};
-
 }  // namespace
 
 SpotReport explain(const LevelBake& bake, std::size_t profile, Vec3 point) {
@@ -110,47 +85,6 @@ SpotReport explain(const LevelBake& bake, std::size_t profile, Vec3 point) {
                                         point.y > *height ? "above" : "below")};
     }
     return {.sentence = why_left_out(baked, bake.opened, index, point)};
-}
-
-std::string explain_nothing_walkable(std::span<const PlacedMesh> meshes, const SurfaceSettings& settings) {
-    Survey survey;
-    for (const PlacedMesh& mesh : meshes) {
-        for (std::size_t index = 0; index < mesh.markings.size(); ++index) {
-            const Model::Part& part = mesh.model->parts[index];
-            survey.box = merged(survey.box.value_or(part.bounds), part.bounds);
-            if (mesh.markings[index].use == source::Marking::Use::walkable) survey.add(part);
-        }
-    }
-    if (!survey.box) return "the meshes have no triangles";
-    if (!survey.any_walkable) return "every object is marked as ignored or as an obstacle";
-    const auto [low, high] = *survey.box;
-    if (const auto& box = settings.bounds;
-        box && (box->min.x > high.x || box->min.y > high.y || box->min.z > high.z || box->max.x < low.x ||
-                box->max.y < low.y || box->max.z < low.z)) {
-        return fmt::format(
-            "the bounds miss the geometry, which reaches from {:.4g}, {:.4g}, {:.4g} to {:.4g}, {:.4g}, "
-            "{:.4g}",
-            low.x, low.y, low.z, high.x, high.y, high.z);
-    }
-    const Vec3 size = high - low;
-    const float width = 2 * std::max(settings.radius, settings.drop_margin) + settings.cell_size;
-    const std::string measured =
-        fmt::format("the geometry measures {:.3g} × {:.3g} × {:.3g} m", size.x, size.y, size.z);
-    std::string causes;
-    const auto add = [&](const std::string& cause) { causes += (causes.empty() ? "" : "; also, ") + cause; };
-    if (std::max({size.x, size.y, size.z}) < 3 * width)
-        add(fmt::format(
-            "{}, and the agent is {} m wide, so check the units (--set scale=N, or the mesh's \"units\")",
-            measured, 2 * settings.radius));
-    if (survey.along_z > 2 * std::max(survey.up, survey.down)) {
-        add("most faces look along +Z, so check the up axis (--set up=z, or the mesh's \"up\")");
-    } else if (survey.down > 2 * survey.up) {
-        add("most level faces look down, so check their winding: a floor's corners run anticlockwise from "
-            "above");
-    }
-    if (!causes.empty()) return causes;
-    return measured +
-           "; check the units (scale), the up axis (up), the faces' winding, and the agent's size and slope";
 }
 
 }  // namespace ovenbird::nav

@@ -15,7 +15,4 @@ struct SpotReport {
 /// `profile` is an index into LevelBake::profiles. Quick enough for a click, on any thread.
 SpotReport explain(const LevelBake& bake, std::size_t profile, Vec3 point);
 
-/// For a profile with no mesh at all: the likely cause, such as the units, the up axis or the winding.
-std::string explain_nothing_walkable(std::span<const PlacedMesh> meshes, const SurfaceSettings& settings);
-
 }  // namespace ovenbird::nav

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
-#include "bakers/nav/level/explain.h"
+#include "bakers/nav/level/likely_cause.h"
 #include "bakers/nav/level/mesh_library.h"
+#include "bakers/nav/level/reach.h"
 #include "bakers/nav/level/validation.h"
 #include "formats/common/asset_error.h"
 
@@ -36,6 +38,14 @@ bool check_level(const source::Level& level, const Reporter& reporter) {
     reporter.error("level.empty-bounds", "",
                    "the bounds are empty: give the least x, y and z, and then the greatest");
     return false;
+}
+
+void check_orientation(const LevelBake& bake, const Reporter& reporter) {
+    const std::vector<float> sizes = island_sizes(bake.opened->mesh());
+    const float area = std::accumulate(sizes.begin(), sizes.end(), 0.0F);
+    const std::string cause = why_little_is_walkable(bake.meshes, area);
+    if (!cause.empty())
+        reporter.warn("nav.little-walkable", "", fmt::format("only {:.1f} m² is walkable: {}", area, cause));
 }
 
 }  // namespace
@@ -86,7 +96,7 @@ struct LevelBaker::State {
             profile.tiles_redone = baker.tiles_redone();
             if (!profile.surface.tiles.empty()) continue;
             reporter.error("nav.nothing-walkable", named ? profile.id : "",
-                           "nothing walkable: " + explain_nothing_walkable(bake.meshes, profile.settings));
+                           "nothing walkable: " + why_nothing_is_walkable(bake.meshes, profile.settings));
         }
         return std::ranges::any_of(bake.profiles,
                                    [](const auto& profile) { return !profile.surface.tiles.empty(); });
@@ -122,6 +132,7 @@ struct LevelBaker::State {
         if (!bake_surfaces(level, bake, progress, reporter) ||
             !assemble(resolved.input, bake, progress, reporter))
             return;
+        if (!level.bounds && level.seeds.empty()) check_orientation(bake, reporter);
         if (purpose == Purpose::raw || !progress.report("checks", 0)) return;
         if (!triangles) triangles.emplace(bake.meshes);
         std::vector<std::vector<Doorway>> doorways;

@@ -14,11 +14,6 @@ Box box_of(const TriangleIndex::Triangle& t) {
     return merged(merged({t[0], t[0]}, {t[1], t[1]}), {t[2], t[2]});
 }
 
-bool touch(const Box& a, const Box& b) {
-    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
-           a.min.z <= b.max.z && b.min.z <= a.max.z;
-}
-
 /// Möller and Trumbore's test, a little generous so that no ray slips between two triangles.
 std::optional<float> crossing(const TriangleIndex::Triangle& triangle, Vec3 from, Vec3 along) {
     constexpr float kSlack = 1e-5F;

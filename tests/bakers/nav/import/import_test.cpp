@@ -254,7 +254,7 @@ TEST_F(Import, RefusesVerticesThatAreNoNumbers) {
     EXPECT_THAT(refusal("a.obj", fmt::format("v 0 1e39 0\n{}", kSquare)), HasSubstr("mesh.not-finite"));
     EXPECT_THAT(refusal("a.gltf", gltf(R"({"mesh": 0})", NAN)), HasSubstr("vertex 1"));
     EXPECT_THAT(refusal("a.stl",
-                        "solid\nfacet normal 0 1 0\nouter loop\nvertex 0 nan 0\nvertex 0 0 1\nvertex 1 0 "
+                        "solid\nfacet normal 0 1 0\nouter loop\nvertex 0 1.#QNAN 0\nvertex 0 0 1\nvertex 1 0 "
                         "0\nendloop\nendfacet\nendsolid\n"),
                 HasSubstr("mesh.not-finite"));
 }
@@ -268,8 +268,23 @@ TEST_F(Import, RefusesFacesWithMissingVertices) {
     EXPECT_THAT(refusal("a.ply", header + "4 0 1 2 70000\n"), HasSubstr("does not exist"));
 }
 
-TEST_F(Import, RefusesAShortOrMissingGltfBuffer) {
+TEST_F(Import, BinaryPlyMayStartWithAnyByte) {
+    for (const char first : {'\0', '\n', '\r', ' '}) {
+        const std::array<float, 9> corners{0, 0, 0, 0, 0, 1, 2, 0, 0};
+        std::string data(reinterpret_cast<const char*>(corners.data()), sizeof corners);
+        data[0] = first;
+        const Model model = model_of(
+            "a.ply", fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty float x\n"
+                                 "property float y\nproperty float z\nelement face 1\nproperty list uchar "
+                                 "uchar vertex_indices\nend_header\n{}\3{}\1\2",
+                                 data, '\0'));
+        EXPECT_EQ(area_facing_up(model.parts.at(0)), 1) << int{first};
+    }
+}
+
+TEST_F(Import, RefusesACutGltfAndAShortOrMissingBuffer) {
     const std::string text = gltf(R"({"mesh": 0})");
+    EXPECT_THAT(refusal("a.gltf", text.substr(0, text.size() - 1)), HasSubstr("unexpected end of input"));
     folder.write("mesh data.bin", "short");
     EXPECT_THAT(refusal("a.gltf", text), HasSubstr("cut short"));
     std::filesystem::remove(folder / "mesh data.bin");

@@ -232,6 +232,15 @@ TEST_F(Baking, NothingWalkableSuggestsTheCause) {
     EXPECT_THAT(cause(obj), HasSubstr("every object is marked"));
 }
 
+TEST_F(Baking, ALevelOnItsSideIsPointedOut) {
+    obj.clear();
+    add_box("Ground", {0, 0, -2}, {30, 30, 0});
+    EXPECT_THAT(findings(), ElementsAre("nav.little-walkable"));
+    EXPECT_THAT(messages(), HasSubstr("up=z"));
+    level.meshes[0].up = source::UpAxis::z;
+    EXPECT_THAT(findings(), IsEmpty());
+}
+
 TEST(Settings, OverrideEveryProfileAndMesh) {
     source::Level level{.meshes = {{}, {}}, .profiles = {{.id = "a"}, {.id = "b", .drop_margin = 0.1F}}};
     const std::vector<Setting> settings{
