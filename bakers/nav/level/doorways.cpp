@@ -16,27 +16,12 @@ constexpr float kStep = kLeastDoorway / 2;
 constexpr float kThickestWall = 2;
 constexpr std::size_t kSamplesPerSection = 16;
 
-using Segment = std::array<Vec3, 2>;
 using Wall = std::array<float, 6>;
 
-/// Where a triangle crosses a plane.
-std::optional<Segment> slice(const TriangleIndex::Triangle& triangle, Vec3 origin, Vec3 normal) {
-    Segment ends;
-    std::size_t count = 0;
-    for (std::size_t corner = 0; corner < 3; ++corner) {
-        const Vec3 a = triangle[corner];
-        const Vec3 b = triangle[(corner + 1) % 3];
-        const float first = dot(a - origin, normal);
-        const float last = dot(b - origin, normal);
-        if ((first > 0) != (last > 0)) ends[count++] = a + (b - a) * (first / (first - last));
-    }
-    return count == 2 ? std::optional(ends) : std::nullopt;
-}
-
 /// Flat.
-std::vector<Segment> cross_section(const TriangleIndex& triangles, Box box, float height) {
+std::vector<LineSegment> cross_section(const TriangleIndex& triangles, Box box, float height) {
     box.min.y = box.max.y = height;
-    std::vector<Segment> segments;
+    std::vector<LineSegment> segments;
     triangles.visit(box, [&](const TriangleIndex::Triangle& triangle) {
         if (const auto cut = slice(triangle, box.min, kUp))
             segments.push_back({flat((*cut)[0]), flat((*cut)[1])});
@@ -44,23 +29,7 @@ std::vector<Segment> cross_section(const TriangleIndex& triangles, Box box, floa
     return segments;
 }
 
-/// Whether anything, be it a thin rail, is in the upright rectangle between a low and a high corner.
-bool is_barred(const TriangleIndex& triangles, Vec3 low, Vec3 high) {
-    const Vec3 along = flat(high - low);
-    bool barred = false;
-    triangles.visit(merged({low, low}, {high, high}), [&](const TriangleIndex::Triangle& triangle) {
-        const std::optional<Segment> cut = slice(triangle, low, turned(along));
-        if (!cut) return;
-        const auto [a, b] = *cut;
-        const float first = dot(a - low, along);
-        const float last = dot(b - low, along);
-        barred |= std::max(a.y, b.y) > low.y && std::min(a.y, b.y) < high.y && std::max(first, last) > 0 &&
-                  std::min(first, last) < dot(along, along);
-    });
-    return barred;
-}
-
-Vec3 nearest_on(const Segment& segment, Vec3 point) {
+Vec3 nearest_on(const LineSegment& segment, Vec3 point) {
     const Vec3 along = segment[1] - segment[0];
     const float square = dot(along, along);
     return segment[0] +
@@ -69,14 +38,14 @@ Vec3 nearest_on(const Segment& segment, Vec3 point) {
 
 /// The nearest point of the section on each side of a line. Nothing if the line is blocked, or a side is
 /// open.
-std::optional<Segment> jambs_beside(std::span<const Segment> section, const WallSample& sample, float depth,
-                                    float widest) {
+std::optional<LineSegment> jambs_beside(std::span<const LineSegment> section, const WallSample& sample,
+                                        float depth, float widest) {
     const Vec3 origin = flat(sample.position);
     const Vec3 sideways = turned(sample.outward);
 
-    Segment jambs;
+    LineSegment jambs;
     std::array<float, 2> clearance{widest, widest};
-    for (const Segment& segment : section) {
+    for (const LineSegment& segment : section) {
         const float first = dot(segment[0] - origin, sample.outward);
         const float last = dot(segment[1] - origin, sample.outward);
         if (std::max(first, last) < 0 || std::min(first, last) > depth) continue;
@@ -85,7 +54,7 @@ std::optional<Segment> jambs_beside(std::span<const Segment> section, const Wall
             return kept == ahead ? segment[end]
                                  : segment[0] + (segment[1] - segment[0]) * ((kept - first) / (last - first));
         };
-        const Segment part{clipped(0, first), clipped(1, last)};
+        const LineSegment part{clipped(0, first), clipped(1, last)};
         if (dot(part[0] - origin, sideways) * dot(part[1] - origin, sideways) <= 0) return std::nullopt;
         for (const Vec3 end : part) {
             const float offset = dot(end - origin, sideways);
@@ -100,7 +69,7 @@ std::optional<Segment> jambs_beside(std::span<const Segment> section, const Wall
     for (const std::size_t side : {0U, 1U, 0U}) {
         const Vec3 start = jambs[side];
         const Vec3 other = jambs[1 - side];
-        for (const Segment& segment : section) {
+        for (const LineSegment& segment : section) {
             const Vec3 point = nearest_on(segment, other);
             if (length(point - start) < kStep && length(point - other) < length(jambs[side] - other))
                 jambs[side] = point;
@@ -137,12 +106,12 @@ struct TileSearch {
             const Vec3 reach = Vec3{1, 0, 1} * (depth() + widest());
             const Vec3 a = run.front().position;
             const Vec3 b = run.back().position;
-            const std::vector<Segment> section =
+            const std::vector<LineSegment> section =
                 cross_section(triangles, merged({a - reach, a + reach}, {b - reach, b + reach}),
                               std::max(a.y, b.y) + knee());
             if (section.empty()) continue;
             for (const WallSample& sample : run) {
-                const std::optional<Segment> jambs = jambs_beside(section, sample, depth(), widest());
+                const std::optional<LineSegment> jambs = jambs_beside(section, sample, depth(), widest());
                 if (jambs) consider(sample, *jambs);
                 any = any || jambs;
             }
@@ -150,7 +119,7 @@ struct TileSearch {
         return any;
     }
 
-    void consider(const WallSample& sample, const Segment& jambs) {
+    void consider(const WallSample& sample, const LineSegment& jambs) {
         const float width = length(jambs[1] - jambs[0]);
         if (width < kLeastDoorway || width >= widest()) return;
         const Vec3 centre = (jambs[0] + jambs[1]) * 0.5F + kUp * sample.position.y;
@@ -168,7 +137,7 @@ struct TileSearch {
         if (!triangles.hit(centre + lift, centre - lift)) return;
         for (float past = depth(); past < depth() + kThickestWall + 1; past += 1) {
             const Vec3 beyond = centre + through * past;
-            if (is_barred(triangles, approach + lift, beyond + kUp * agent.height)) return;
+            if (triangles.is_barred(approach + lift, beyond + kUp * agent.height)) return;
             const Obstruction obstruction = explain_spot(geometry, agent, {}, beyond).obstruction;
             if (obstruction == Obstruction::none) found.push_back({centre, width, sample.position, beyond});
             if (obstruction != Obstruction::near_wall) return;

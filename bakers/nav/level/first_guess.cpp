@@ -155,7 +155,9 @@ private:
         constexpr float kStanding = 0.85F;
         constexpr float kShoulder = 0.25F;
         constexpr float kLean = 1.1F;
-        if (!hidden(kCrouched, 0) || !hidden(kCrouched, kShoulder) || !hidden(kCrouched, -kShoulder)) return;
+        if (!hidden(kCrouched, 0) || !hidden(kCrouched, kShoulder) || !hidden(kCrouched, -kShoulder) ||
+            !hidden(kCrouched / 2, 0))
+            return;
         const auto can_lean = [&](float aside) {
             return !hidden(kStanding, aside) &&
                    !reach_.raycast(at, at.position + turned(wall.outward) * aside).blocked;
@@ -173,9 +175,7 @@ private:
             at.position + wall.outward * (agent_.drop_margin + agent_.radius + 2 * agent_.cell_size);
         const Vec3 knee = kUp * std::min(agent_.climb, 0.4F);
         const Vec3 head = kUp * (0.9F * agent_.height);
-        if (triangles_.hit(at.position + knee, over + knee) ||
-            triangles_.hit(at.position + head, over + head))
-            return;
+        if (triangles_.is_barred(at.position + knee, over + head)) return;
         const std::optional<Vec3> ground = triangles_.hit(over + head, over - kUp * options_.max_drop);
         if (!ground || at.position.y - ground->y <= agent_.climb) return;
         const Location landing = reach_.nearest(*ground, {agent_.cell_size, agent_.cell_height + 0.1F});

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "bakers/nav/import/affine.h"
+#include "bakers/nav/level/plan_view.h"
 
 namespace ovenbird::nav {
 namespace {
@@ -92,6 +93,34 @@ std::optional<Vec3> TriangleIndex::hit(Vec3 from, Vec3 to) const {
     });
     if (!first) return std::nullopt;
     return from + (to - from) * *first;
+}
+
+bool TriangleIndex::is_barred(Vec3 low, Vec3 high) const {
+    const Vec3 along = flat(high - low);
+    bool barred = false;
+    visit(merged({low, low}, {high, high}), [&](const Triangle& triangle) {
+        const std::optional<LineSegment> cut = slice(triangle, low, turned(along));
+        if (!cut) return;
+        const auto [a, b] = *cut;
+        const float first = dot(a - low, along);
+        const float last = dot(b - low, along);
+        barred |= std::max(a.y, b.y) > low.y && std::min(a.y, b.y) < high.y && std::max(first, last) > 0 &&
+                  std::min(first, last) < dot(along, along);
+    });
+    return barred;
+}
+
+std::optional<LineSegment> slice(const TriangleIndex::Triangle& triangle, Vec3 origin, Vec3 normal) {
+    LineSegment ends;
+    std::size_t count = 0;
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+        const Vec3 a = triangle[corner];
+        const Vec3 b = triangle[(corner + 1) % 3];
+        const float first = dot(a - origin, normal);
+        const float last = dot(b - origin, normal);
+        if ((first > 0) != (last > 0)) ends[count++] = a + (b - a) * (first / (first - last));
+    }
+    return count == 2 ? std::optional(ends) : std::nullopt;
 }
 
 }  // namespace ovenbird::nav

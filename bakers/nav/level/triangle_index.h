@@ -20,6 +20,9 @@ public:
     /// The first point of a short segment that is on a triangle, whichever way that faces.
     std::optional<Vec3> hit(Vec3 from, Vec3 to) const;
 
+    /// Whether anything, be it a thin rail, is in the upright rectangle between a low and a high corner.
+    bool is_barred(Vec3 low, Vec3 high) const;
+
 private:
     /// `node` covers the triangles from `begin` to `end`. Its children are 2 * node and 2 * node + 1.
     void build(std::size_t node, std::size_t begin, std::size_t end);
@@ -29,5 +32,10 @@ private:
     std::vector<Triangle> triangles_;
     std::vector<Box> boxes_;
 };
+
+using LineSegment = std::array<Vec3, 2>;
+
+/// Where a triangle crosses a plane.
+std::optional<LineSegment> slice(const TriangleIndex::Triangle& triangle, Vec3 origin, Vec3 normal);
 
 }  // namespace ovenbird::nav

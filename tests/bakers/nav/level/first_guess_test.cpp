@@ -52,7 +52,7 @@ TEST_F(FirstGuess, JumpsLeadDownFromLedgesWithinTheLimit) {
     }
     EXPECT_THAT(guess({.max_drop = 2.5F}).links, IsEmpty());
 
-    add_box("Railing", {7.9F, 3, 0}, {8, 4.2F, 6});
+    add_box("Railing", {7.9F, 4, 0}, {8, 4.1F, 6});
     add_box("Railing2", {0, 3, 5.9F}, {8, 4.2F, 6});
     EXPECT_THAT(guess().links, IsEmpty());
 }

@@ -110,6 +110,12 @@ TEST_F(Validation, ADoorwayIsJudgedForEachProfileEvenWhenTheRoomIsPruned) {
     EXPECT_THAT(findings(), IsEmpty());
 }
 
+TEST_F(Validation, AGapWithARailAcrossIsNoDoorway) {
+    add_wall(1);
+    add_box("Rail", {9.98F, 1.3F, 9}, {10.02F, 1.34F, 11});
+    EXPECT_THAT(findings(), IsEmpty());
+}
+
 TEST_F(Validation, AGapWithAWayRoundMattersOnlyAsAGate) {
     add_box("Post", {9.5F, 0, 6}, {10.5F, 3, 9.5F});
     add_box("Post2", {9.5F, 0, 10.5F}, {10.5F, 3, 14});
