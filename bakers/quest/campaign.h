@@ -78,6 +78,10 @@ struct Campaign {
     LevelMaps maps;
     bool allow_soft_lock = false;
     bool allow_unknown = false;
+
+    const Event& event_of(petri::TransitionIndex transition) const {
+        return events[event_of_transition[transition]];
+    }
 };
 
 /// Quick enough to follow every edit. Checks ids and references; each diagnostic names its element.

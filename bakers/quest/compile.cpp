@@ -114,7 +114,7 @@ std::string name_of(const Campaign::Element& element) {
 
 std::vector<std::string> in_words(const Campaign& campaign, std::span<const petri::TransitionIndex> trace) {
     const auto event_at = [&](std::size_t at) -> const Campaign::Event& {
-        return campaign.events[campaign.event_of_transition[trace[at]]];
+        return campaign.event_of(trace[at]);
     };
     constexpr std::array<std::string_view, 4> kVerbs{"", "begin ", "finish ", "give up "};
     std::vector<std::string> words;

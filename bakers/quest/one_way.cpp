@@ -97,7 +97,7 @@ void add_level(const Campaign& campaign, std::uint32_t level, const LevelMap& ma
             {petri::ArcKind::read, gate_places.at(map.gates[map.gate_of_region[to]].id), transition});
     }
     for (petri::TransitionIndex transition = 0; transition < campaign.net.transitions.size(); ++transition) {
-        const Campaign::Event& event = campaign.events[campaign.event_of_transition[transition]];
+        const Campaign::Event& event = campaign.event_of(transition);
         const Campaign::Element& step = campaign.elements[event.element];
         if (step.navigation.empty() || campaign.elements[step.parent].parent != level ||
             (event.kind != EventKind::begin && event.kind != EventKind::instant)) {

@@ -72,7 +72,7 @@ Picture story_picture(const Campaign& campaign) {
     std::set<std::pair<std::uint32_t, std::uint32_t>> openings;
     for (const petri::Arc& arc : campaign.net.arcs) {
         const std::uint32_t gate = campaign.element_of_place[arc.place];
-        const std::uint32_t step = campaign.events[campaign.event_of_transition[arc.transition]].element;
+        const std::uint32_t step = campaign.event_of(arc.transition).element;
         if (arc.kind != petri::ArcKind::output || campaign.elements[gate].kind != ElementKind::gate ||
             !nodes.contains(step) || !openings.emplace(step, gate).second) {
             continue;

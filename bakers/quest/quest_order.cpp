@@ -15,26 +15,52 @@ using verify::Verdict;
 /// Pairs grow with the square of this.
 constexpr std::size_t kMaxOrderedQuests = 512;
 
+/// Whether each way to complete the quest needs one of its own steps.
+bool needs_own_steps(const Campaign& campaign, std::uint32_t quest) {
+    const auto is_own = [&](const petri::Bound& bound) {
+        return bound.at_least > 0 &&
+               campaign.elements[campaign.element_of_place[bound.place]].parent == quest;
+    };
+    return std::ranges::all_of(campaign.elements[quest].completed,
+                               [&](const petri::Condition& way) { return std::ranges::any_of(way, is_own); });
+}
+
 void find_mandatory(const Campaign& campaign, const std::vector<Stages>& quests, const verify::Limits& limits,
                     Progress& progress, QuestOrder& order) {
+    // Most quests can be ignored altogether, and one way to win shows that for many of them.
     const Goal& won = campaign.elements[0].completed;
+    std::map<std::uint32_t, std::vector<petri::TransitionIndex>> transitions_of;
+    for (petri::TransitionIndex transition = 0; transition < campaign.net.transitions.size(); ++transition) {
+        transitions_of[campaign.elements[campaign.event_of(transition).element].parent].push_back(transition);
+    }
     std::vector<verify::Query> queries{{won}};
-    std::vector<bool> asked;
+    for (const Stages& quest : quests) queries.push_back({won, std::move(transitions_of[quest.element])});
+    const std::vector<Verdict> ignorable = verify::can_reach(campaign.net, queries, limits, progress);
+
+    queries.clear();
+    std::vector<std::uint32_t> asked;
     Logic logic;
-    for (const Stages& quest : quests) {
-        Goal without = logic.all({won, logic.negation(campaign.elements[quest.element].completed)});
-        asked.push_back(!logic.take_overflow());
-        queries.push_back({asked.back() ? std::move(without) : Goal()});
-    }
-    const std::vector<Verdict> verdicts = verify::can_reach(campaign.net, queries, limits, progress);
     for (std::size_t at = 0; at < quests.size(); ++at) {
-        const Verdict avoidable =
-            asked[at] && verdicts[0] == Verdict::yes ? verdicts[at + 1] : Verdict::unknown;
-        (avoidable == Verdict::yes  ? order.optional
-         : avoidable == Verdict::no ? order.mandatory
-                                    : order.undecided)
-            .push_back(quests[at].element);
+        const std::uint32_t quest = quests[at].element;
+        Goal unfinished = logic.all({won, logic.negation(campaign.elements[quest].completed)});
+        const bool too_large = logic.take_overflow();
+        if (ignorable[at + 1] == Verdict::yes && needs_own_steps(campaign, quest)) {
+            order.optional.push_back(quest);
+        } else if (too_large || ignorable[0] != Verdict::yes) {
+            order.undecided.push_back(quest);
+        } else {
+            queries.push_back({std::move(unfinished)});
+            asked.push_back(quest);
+        }
     }
+    const std::vector<Verdict> avoidable = verify::can_reach(campaign.net, queries, limits, progress);
+    for (std::size_t at = 0; at < asked.size(); ++at) {
+        if (avoidable[at] == Verdict::yes) order.optional.push_back(asked[at]);
+        if (avoidable[at] == Verdict::no) order.mandatory.push_back(asked[at]);
+        if (avoidable[at] == Verdict::unknown) order.undecided.push_back(asked[at]);
+    }
+    std::ranges::sort(order.optional);
+    std::ranges::sort(order.undecided);
 }
 
 void find_pairs(const Campaign& campaign, const std::vector<Stages>& quests, const verify::Limits& limits,

@@ -18,7 +18,7 @@ constexpr std::size_t kLongestQuote = 24;
 /// The questions that cannot fail a bake get a share of the verdict's limit.
 constexpr std::uint64_t kLesserShare = 4;
 constexpr std::uint64_t kShareOfEachQuest = 100;
-constexpr int kMostUndecidedQuests = 10;
+constexpr std::uint64_t kWorkToReadAnArc = 4;
 
 class Reviewer {
 public:
@@ -27,11 +27,10 @@ public:
         lesser_.work /= kLesserShare;
     }
 
-    Review run() {
-        review_.report = verify::check(campaign_.net, campaign_.goal,
-                                       {.states = true, .dead_transitions = true, .unbounded_places = true},
-                                       lesser_, progress_);
+    Review run(const std::function<void(const Review&)>& on_verdict) {
         prove_ending();
+        if (on_verdict) on_verdict(review_);
+        take_census();
         find_dead_steps();
         find_growth();
         find_walkthrough();
@@ -47,7 +46,7 @@ public:
 private:
     const Campaign::Element& element(std::uint32_t index) const { return campaign_.elements[index]; }
     std::uint32_t actor_of(TransitionIndex transition) const {
-        return campaign_.events[campaign_.event_of_transition[transition]].element;
+        return campaign_.event_of(transition).element;
     }
 
     void add(Severity severity, const char* code, std::uint32_t about, std::string message,
@@ -72,10 +71,9 @@ private:
                 "there is no goal, so nothing is proved about getting stuck");
             return;
         }
-        const verify::Report proof =
+        review_.report =
             verify::check(campaign_.net, campaign_.goal, {.soft_lock = true}, limits_, progress_);
-        review_.report.soft_lock = proof.soft_lock;
-        review_.report.trace = proof.trace;
+        const verify::Report& proof = review_.report;
         if (proof.soft_lock == Verdict::yes) {
             const Severity severity = campaign_.allow_soft_lock ? Severity::warning : Severity::error;
             if (!proof.trace) {
@@ -90,7 +88,6 @@ private:
                     steps);
             }
         } else if (proof.soft_lock == Verdict::unknown) {
-            review_.report.blame = proof.blame;
             std::vector<std::string> names;
             for (const petri::PlaceIndex place : proof.blame)
                 names.push_back(name_of(element(campaign_.element_of_place[place])));
@@ -99,6 +96,23 @@ private:
                 fmt::format("whether the player can get stuck is unknown: the proof passed its limits{}{}",
                             names.empty() ? "" : ", because of ", fmt::join(names, ", ")));
         }
+    }
+
+    void take_census() {
+        verify::Report census = verify::check(
+            campaign_.net, campaign_.goal,
+            {.states = true, .dead_transitions = true, .unbounded_places = true}, lesser_, progress_);
+        verify::Report& report = review_.report;
+        census.soft_lock = report.soft_lock;
+        census.trace = std::move(report.trace);
+        if (report.soft_lock == Verdict::unknown && !campaign_.goal.empty())
+            census.blame = std::move(report.blame);
+        if (report.overflow) census.overflow = report.overflow;
+        report = std::move(census);
+        if (!report.overflow) return;
+        const std::uint32_t holder = campaign_.element_of_place[*report.overflow];
+        add(Severity::error, "quest.token-overflow", holder,
+            fmt::format("{} can be given more than {} tokens", name_of(element(holder)), petri::kMaxTokens));
     }
 
     void find_dead_steps() {
@@ -214,15 +228,21 @@ private:
     void find_loose_ends() {
         verify::Limits each = limits_;
         each.work /= kShareOfEachQuest;
-        int undecided = 0;
+        // Each proof reads the whole net, and one with no verdict has used up its share.
+        std::uint64_t spent = 0;
+        std::size_t undecided = 0;
         for (const ElementKind kind : {ElementKind::level, ElementKind::quest}) {
             for (Stages& group : stages_of(campaign_, kind)) {
-                if (group.over.empty() || undecided == kMostUndecidedQuests || progress_.cancelled())
-                    continue;
+                if (group.over.empty() || progress_.cancelled()) continue;
                 group.over.push_back(group.untouched);
-                const verify::Report found =
-                    verify::check(campaign_.net, group.over, {.soft_lock = true}, each, progress_);
-                if (found.soft_lock == Verdict::unknown) ++undecided;
+                verify::Report found;
+                if (spent < lesser_.work)
+                    found = verify::check(campaign_.net, group.over, {.soft_lock = true}, each, progress_);
+                spent += kWorkToReadAnArc * campaign_.net.arcs.size();
+                if (found.soft_lock == Verdict::unknown) {
+                    spent += each.work;
+                    ++undecided;
+                }
                 if (!found.trace) continue;
                 add(Severity::warning, "quest.loose-end", group.element,
                     fmt::format("{} can be left with no way to complete or fail it, after {}",
@@ -230,6 +250,10 @@ private:
                     found.trace->steps);
             }
         }
+        if (undecided == 0) return;
+        add(Severity::note, "quest.unchecked", 0,
+            fmt::format("the limits left it open whether {} quests or levels can always be ended once begun",
+                        undecided));
     }
 
     /// A warning, since the game may have ways out that the navmesh does not show.
@@ -273,8 +297,9 @@ private:
 
 }  // namespace
 
-Review review(const Campaign& campaign, const verify::Limits& limits, Progress& progress) {
-    return Reviewer(campaign, limits, progress).run();
+Review review(const Campaign& campaign, const verify::Limits& limits, Progress& progress,
+              const std::function<void(const Review&)>& on_verdict) {
+    return Reviewer(campaign, limits, progress).run(on_verdict);
 }
 
 json::Object report_of(const Campaign& campaign, const Review& review) {
@@ -282,8 +307,7 @@ json::Object report_of(const Campaign& campaign, const Review& review) {
     const verify::Report& report = review.report;
     const auto events_of = [&](const verify::Trace& trace) {
         json::Array ids;
-        for (const TransitionIndex step : trace.steps)
-            ids.emplace_back(campaign.events[campaign.event_of_transition[step]].id);
+        for (const TransitionIndex step : trace.steps) ids.emplace_back(campaign.event_of(step).id);
         return ids;
     };
     json::Array dead;

@@ -41,7 +41,9 @@ struct Review {
 };
 
 /// Everything that a bake proves. What is not yet answered when `progress` cancels stays unknown.
-Review review(const Campaign& campaign, const verify::Limits& limits, Progress& progress);
+/// `on_verdict` gets the soft-lock verdict as soon as it is known, since the rest takes longer.
+Review review(const Campaign& campaign, const verify::Limits& limits, Progress& progress,
+              const std::function<void(const Review&)>& on_verdict = {});
 
 QuestOrder order_of_quests(const Campaign& campaign, const verify::Limits& limits, Progress& progress);
 

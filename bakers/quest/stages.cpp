@@ -21,7 +21,7 @@ std::vector<Stages> stages_of(const Campaign& campaign, ElementKind kind) {
     // A step that always follows another of its group cannot be the first, and leaving it out keeps the
     // conditions short. That does not hold for migrated saves, which only the patch check looks at.
     const auto actor_of = [&](petri::TransitionIndex transition) {
-        return campaign.events[campaign.event_of_transition[transition]].element;
+        return campaign.event_of(transition).element;
     };
     std::vector<bool> follows(campaign.net.transitions.size());
     for (const petri::Arc& arc : campaign.net.arcs) {
@@ -33,7 +33,7 @@ std::vector<Stages> stages_of(const Campaign& campaign, ElementKind kind) {
     }
     std::vector<bool> can_be_first(campaign.elements.size());
     for (petri::TransitionIndex transition = 0; transition < follows.size(); ++transition) {
-        const EventKind role = campaign.events[campaign.event_of_transition[transition]].kind;
+        const EventKind role = campaign.event_of(transition).kind;
         if (!follows[transition] && (role == EventKind::begin || role == EventKind::instant)) {
             can_be_first[actor_of(transition)] = true;
         }

@@ -136,6 +136,12 @@ TEST(Review, WarnsOfWhatCannotHappenOrCannotEnd) {
     EXPECT_THAT(test::printed(story.diagnostics), HasSubstr(R"(after "accept", "win")"));
 }
 
+TEST(Review, TokenOverflowIsAnErrorThatNamesThePlace) {
+    const Reviewed story(campaign_of(R"('items': [{'id': 'gold'}], 'goals': [{'id': 'end'}],
+        'steps': [{'id': 'loot', 'instant': true, 'repeat': 2, 'gives': {'gold': 2000000000}}])"));
+    EXPECT_THAT(test::printed(story.diagnostics), HasSubstr(R"(error: item "gold" can be given more than)"));
+}
+
 /// Every marking, and the quests' standings in it as the runtime sees them.
 TEST(Review, OrderAgreesWithPlayingEveryGame) {
     int ordered = 0;
