@@ -6,6 +6,8 @@ namespace ovenbird::nav::surface {
 namespace {
 
 constexpr float kFar = 1e9F;
+/// A blocked floor is covered by at least this, in units, whatever rounding says.
+constexpr float kHair = 0.01F;
 
 /// Calls visit(low, high) with the obstacle's extent in x on each row from `first` to `last`.
 template <class Visit>
@@ -38,14 +40,6 @@ void Clearance::reset(const Ground& ground) {
     obstacles_.clear();
 }
 
-Margin& Clearance::touch(Id floor) {
-    if (states_[floor].margin == kNone) {
-        states_[floor].margin = static_cast<Id>(margins_.size());
-        margins_.push_back({floor});
-    }
-    return margins_[states_[floor].margin];
-}
-
 void Clearance::block(Id floor) {
     Margin& margin = touch(floor);
     margin.blocked = true;
@@ -67,8 +61,8 @@ void Clearance::limit_reach(Id floor, int direction, float distance) {
 void Clearance::close_narrow_gaps() {
     for (std::size_t i = 0; i < margins_.size(); ++i) {
         const auto& reach = margins_[i].reach;
-        if (!margins_[i].blocked && std::min(reach[0].distance + reach[2].distance,
-                                             reach[1].distance + reach[3].distance) < kNarrowestGap) {
+        if (!margins_[i].blocked && (std::min(reach[0].distance + reach[2].distance,
+                                              reach[1].distance + reach[3].distance) < kNarrowestGap)) {
             block(margins_[i].floor);
         }
     }
@@ -116,8 +110,8 @@ void Clearance::cut_around(Id id, Id obstacle) {
             margin.reach[direction] = {low, obstacle};
         }
         // An obstacle that only grazes the line counts towards its nearer end.
-        if ((inside || low + high <= kCell) && high > margin.cover[direction].distance) {
-            margin.cover[direction] = {high, obstacle};
+        if ((inside || low + high <= kCell) && std::max(high, kHair) > margin.cover[direction].distance) {
+            margin.cover[direction] = {std::max(high, kHair), obstacle};
         }
         const Id next = floor.links[direction];
         if (next != kNone) {

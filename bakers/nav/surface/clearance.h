@@ -31,7 +31,7 @@ struct Margin {
     bool blocked = false;
     std::uint8_t walled = 0;  ///< A bit for each direction in which a wall stands before the next node.
     std::array<Cut, 4> reach{{{kCell}, {kCell}, {kCell}, {kCell}}};  ///< How far a free floor stays free.
-    std::array<Cut, 4> cover{};                                      ///< How far a blocked one stays blocked.
+    std::array<Cut, 4> cover{};  ///< Where the obstacles nearer to this end of a line stop.
 };
 
 class Clearance {
@@ -63,7 +63,14 @@ private:
         float high;
     };
 
-    Margin& touch(Id floor);
+    Margin& touch(Id floor) {
+        if (states_[floor].margin == kNone) {
+            states_[floor].margin = static_cast<Id>(margins_.size());
+            margins_.push_back({floor});
+        }
+        return margins_[states_[floor].margin];
+    }
+
     void measure_lines(const Obstacle& obstacle);
     void cut_around(Id floor, Id obstacle);
 

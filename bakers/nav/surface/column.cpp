@@ -46,8 +46,6 @@ bool Column::rests_on_ground(const Patch& patch, std::size_t first) const {
 }
 
 std::span<const Layer> Column::read(const Patch& patch) {
-    std::sort(hits_.begin(), hits_.end(),
-              [](Hit a, Hit b) { return a.y > b.y || (a.y == b.y && a.face < b.face); });
     layers_.clear();
     shells_.clear();
     float ceiling = std::numeric_limits<float>::infinity();

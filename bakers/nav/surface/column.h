@@ -22,7 +22,16 @@ struct Layer {
 class Column {
 public:
     void clear() { hits_.clear(); }
-    void add(Hit hit) { hits_.push_back(hit); }
+    void add(Hit hit) {
+        std::size_t place = hits_.size();
+        for (hits_.push_back(hit);
+             place > 0 && (hits_[place - 1].y < hit.y ||
+                           (hits_[place - 1].y == hit.y && hits_[place - 1].face > hit.face));
+             --place) {
+            hits_[place] = hits_[place - 1];
+        }
+        hits_[place] = hit;
+    }
     /// From the top down. Valid until the column changes.
     std::span<const Layer> read(const Patch& patch);
 
@@ -36,7 +45,7 @@ private:
     bool inside_solid() const;
     bool rests_on_ground(const Patch& patch, std::size_t first) const;
 
-    std::vector<Hit> hits_;
+    std::vector<Hit> hits_;  ///< From the top down.
     std::vector<Layer> layers_;
     std::vector<Shell> shells_;  ///< Those around the height being read.
 };

@@ -1,32 +1,29 @@
 #include "bakers/nav/surface/contour.h"
 
+#include <bit>
 #include <utility>
+
+#include "bakers/nav/surface/passage.h"
 
 namespace ovenbird::nav::surface {
 namespace {
 
-/// Points stay this many units clear of the grid's nodes and lines, so that rounding cannot tangle them.
-constexpr std::int32_t kInset = 3;
-
+/// How far a passage may stand off a round obstacle, as a share of the finest detail, and in units where two
+/// passages would otherwise touch.
+constexpr double kLooseFit = 0.2;
+constexpr double kTightFit = 4;
+constexpr std::size_t kMostMarks = 16;  ///< Around one cell.
 constexpr Range kTileNodes{{0, 0}, {kTileCells, kTileCells}};
 
 /// A place where the contour crosses a grid line, or follows the tile's border.
 struct Mark {
     ContourPoint point;
     Id obstacle = kNone;
-    Vec2 normal;        ///< Away from the obstacle.
-    double offset = 0;  ///< The contour's tangent is where dot(normal, p) equals this.
+    Tangent tangent;
     int direction = 0;  ///< From the floor.
-    bool crossing = false;
-    bool needed = false;  ///< Others lie on the straight line between their neighbours.
-};
 
-/// How the contour runs through a cell.
-struct Passage {
-    Id from;
-    Id to;
-    std::optional<Point> bend;
-    bool smooth = false;  ///< It leaves and arrives along the tangents.
+    bool in_gap = false;  ///< It ends a free stretch that reaches neither node.
+    bool needed = false;  ///< Others lie on the straight line between their neighbours.
 };
 
 class Tracer {
@@ -54,11 +51,12 @@ public:
     }
 
 private:
-    static constexpr std::array<Id, 4> kNoMarks{kNone, kNone, kNone, kNone};
+    static constexpr std::array<Id, 8> kNoMarks{kNone, kNone, kNone, kNone, kNone, kNone, kNone, kNone};
 
-    Id mark_at(Id floor, int direction) const {
+    /// Where the free stretch around a floor ends, or the near end of a gap further on.
+    Id mark_at(Id floor, int direction, bool in_gap = false) const {
         const Id margin = clearance_.margin_of(floor);
-        return margin == kNone ? kNone : marks_at_[margin][direction];
+        return margin == kNone ? kNone : marks_at_[margin][direction + (in_gap ? 4 : 0)];
     }
 
     Id add(const Mark& mark) {
@@ -66,70 +64,79 @@ private:
         return static_cast<Id>(marks_.size()) - 1;
     }
 
-    std::optional<Margin::Cut> find_crossing(const Margin& own, int direction) const {
-        static constexpr Margin kUntouched{kNone};
-        const Id next = ground_[own.floor].links[direction];
-        const Id index = next == kNone ? kNone : clearance_.margin_of(next);
-        const Margin& other = index == kNone ? kUntouched : clearance_.margins()[index];
-        const int back = opposite(direction);
-        if (own.blocked) {
-            const float here = own.cover[direction].distance;
-            const float there = other.cover[back].distance;
-            const bool gap = other.blocked && here > 0 && there > 0 && here + there <= kCell - kNarrowestGap;
-            return gap ? std::optional(own.cover[direction]) : std::nullopt;
-        }
+    static bool has_gap(const Margin& own, const Margin& other, int direction) {
+        const auto is_cut = [](const Margin& margin, int side) {
+            return margin.cover[side].distance >
+                   (margin.blocked ? 0 : std::max<float>(margin.reach[side].distance, kInset) + kInset);
+        };
+        return is_cut(own, direction) && is_cut(other, opposite(direction)) &&
+               own.cover[direction].distance + other.cover[opposite(direction)].distance <=
+                   kCell - kNarrowestGap;
+    }
+
+    /// `other` is null where there is no link.
+    static std::optional<Margin::Cut> end_of_reach(const Margin& own, const Margin* other, int direction) {
         Margin::Cut cut = own.reach[direction];
-        if (next == kNone || other.blocked) {
+        if (other == nullptr || other->blocked) {
             return cut.distance < kCell ? cut : Margin::Cut{kCell / 2.0F};
         }
-        if (std::min(cut.distance, other.reach[back].distance) >= kCell) {
+        const float far = other->reach[opposite(direction)].distance;
+        if (std::min(cut.distance, far) >= kCell) {
             return std::nullopt;
         }
         // Both ends are free, so both get a crossing, and the two must not meet.
-        const float far = other.reach[back].distance;
         if (cut.distance >= kCell) {
-            cut = {std::min(kCell / 2.0F, kCell - far)};
-        } else if (far < kCell) {
-            cut.distance = std::min(cut.distance, kCell - far);
+            cut = {kCell / 2.0F};
         }
-        cut.distance = std::min<float>(cut.distance - kInset, kCell - 3 * kInset);
+        const float room = far < kCell ? kCell - far : kCell - 2 * kInset;
+        cut.distance = std::min({cut.distance, room - kInset, kCell - 3.0F * kInset});
         return cut;
     }
 
-    void mark_crossings(const Margin& margin) {
-        const Floor& floor = ground_[margin.floor];
-        if (!kTileNodes.contains(floor.node())) {
+    void mark_crossings(const Margin& own) {
+        static constexpr Margin kUntouched{kNone};
+        const Floor& floor = ground_[own.floor];
+        if (!kTileNodes.contains(floor.node()) || ground_.removed(own.floor)) {
             return;
         }
         for (int direction = 0; direction < 4; ++direction) {
-            const std::optional<Margin::Cut> cut = find_crossing(margin, direction);
-            if (!cut || !kTileNodes.contains(moved(floor.node(), direction, 1))) {
+            const Id next = floor.links[direction];
+            if ((own.blocked && (next == kNone || own.cover[direction].distance >= kCell)) ||
+                !kTileNodes.contains(moved(floor.node(), direction, 1))) {
                 continue;
             }
-            const std::int32_t whole = margin.blocked ? round_up(cut->distance) : round_down(cut->distance);
-            Mark mark{.point = {moved(floor.point(), direction, std::clamp(whole, kInset, kCell - kInset)),
-                                margin.floor},
-                      .direction = direction,
-                      .crossing = true};
-            if (cut->obstacle != kNone && cut->distance >= 0) {
-                const Obstacle& obstacle = clearance_.obstacle(cut->obstacle);
-                const Vec2 exact = Vec2(floor.point()) + Vec2(kSteps[direction]) * cut->distance;
-                const Vec2 nearest = obstacle.segment.nearest_to(exact);
-                if (const double apart = distance(exact, nearest); apart > 0) {
-                    mark.obstacle = cut->obstacle;
-                    mark.normal = (exact - nearest) * (1 / apart);
-                    mark.offset = dot(mark.normal, nearest) + obstacle.radius;
-                }
+            const Margin* other = next == kNone ? nullptr
+                                  : clearance_.margin_of(next) == kNone
+                                      ? &kUntouched
+                                      : &clearance_.margins()[clearance_.margin_of(next)];
+            if (const auto cut = own.blocked ? std::nullopt : end_of_reach(own, other, direction)) {
+                mark_crossing(own.floor, direction, *cut, false);
             }
-            marks_at_[clearance_.margin_of(margin.floor)][direction] = add(mark);
+            if (other != nullptr && has_gap(own, *other, direction)) {
+                mark_crossing(own.floor, direction, own.cover[direction], true);
+            }
         }
+    }
+
+    void mark_crossing(Id floor, int direction, Margin::Cut cut, bool in_gap) {
+        const Point node = ground_[floor].point();
+        const std::int32_t whole = in_gap ? round_up(cut.distance) : round_down(cut.distance);
+        Mark mark{.point = {moved(node, direction, std::clamp(whole, kInset, kCell - kInset)), floor},
+                  .direction = direction,
+                  .in_gap = in_gap};
+        if (cut.obstacle != kNone && cut.distance >= 0) {
+            mark.obstacle = cut.obstacle;
+            mark.tangent = tangent_near(clearance_.obstacle(cut.obstacle),
+                                        Vec2(node) + Vec2(kSteps[direction]) * cut.distance);
+        }
+        marks_at_[clearance_.margin_of(floor)][direction + (in_gap ? 4 : 0)] = add(mark);
     }
 
     /// The contour goes on into the cell on the left of the line from free ground to the crossing.
     void continue_from(Id mark) {
         Id floor = marks_[mark].point.floor;
         int direction = marks_[mark].direction;
-        const bool in_gap = clearance_.blocked(floor);
+        const bool in_gap = marks_[mark].in_gap;
         if (in_gap) {
             floor = ground_[floor].links[direction];
             direction = opposite(direction);
@@ -140,7 +147,7 @@ private:
         }
         marks_[mark].needed = true;
         if (in_gap) {
-            finish_border(mark, mark_at(floor, direction));
+            finish_border(mark, mark_at(floor, direction, true));
         } else {
             follow_border(mark, floor, opposite(direction));
         }
@@ -189,66 +196,112 @@ private:
             direction = (direction + 3) & 3;
         }
         const Point far = moved(moved(ground_[floor].point(), direction, kCell), left_of(direction), kCell);
-        cell_ = range_of(std::array{ground_[floor].point(), far}).grown(-kInset);
+        const Range cell = range_of(std::array{ground_[floor].point(), far}).grown(-kInset);
+        obstacles_.clear();
         // Anticlockwise around the cell. Each free arc has a start and then an end.
-        std::array<Id, 8> around{};
+        std::array<Id, kMostMarks> around{};
         std::size_t count = 0;
-        const bool starts_in_arc =
-            !clearance_.blocked(floor) == (mark_at(floor, left_of(direction)) == kNone);
+        bool starts_in_arc = false;
         for (int i = 0; i < 4 && floor != kNone; ++i) {
-            for (const Id mark : {mark_at(floor, left_of(direction)), mark_at(floor, direction)}) {
-                if (mark != kNone) {
-                    around[count++] = mark;
+            const std::array marks{mark_at(floor, left_of(direction), true),
+                                   mark_at(floor, left_of(direction)), mark_at(floor, direction),
+                                   mark_at(floor, direction, true)};
+            for (std::size_t place = 0; place < marks.size(); ++place) {
+                if (marks[place] != kNone) {
+                    starts_in_arc = count == 0 ? place % 2 == 0 : starts_in_arc;
+                    around[count++] = marks[place];
                 }
             }
+            note_obstacles(floor, direction);
             floor = ground_[floor].links[direction];
             direction = left_of(direction);
         }
         if (starts_in_arc) {
             std::rotate(around.begin(), around.begin() + 1, around.begin() + count);
         }
-        join_arcs({around.data(), count});
+        join_arcs({around.data(), count}, PassageShaper(cell, obstacles_));
     }
 
-    void join_arcs(std::span<const Id> around) {
-        const std::size_t arcs = around.size() / 2;
-        std::array<Passage, 4> all{};
-        const std::span<Passage> passages = std::span(all).first(arcs);
-        for (std::size_t arc = 0; arc < arcs; ++arc) {
-            passages[arc] = along_tangents(around[2 * arc + 1], around[(2 * arc + 2) % around.size()]);
+    /// Those that cut the two sides of a cell at one of its corners.
+    void note_obstacles(Id floor, int direction) {
+        if (clearance_.margin_of(floor) == kNone) {
+            return;
         }
-        // Smooth passages go around their obstacles, so room between them is room for the agent.
-        const bool joined = arcs == 1 ||
-                            (std::ranges::all_of(passages, &Passage::smooth) && !tangled(passages)) ||
-                            agent_fits_between(around);
-        for (std::size_t arc = 0; arc < arcs && !joined; ++arc) {
-            passages[arc] = along_tangents(around[2 * arc + 1], around[2 * arc]);
-        }
-        const bool straighten = tangled(passages);
-        for (Passage passage : passages) {
-            if (straighten) {
-                passage = directly(passage.from, passage.to);
-            }
-            Id next = passage.to;
-            if (passage.bend) {
-                next =
-                    add({.point = {*passage.bend, marks_[passage.from].point.floor, next}, .needed = true});
-            }
-            marks_[passage.from].point.next = next;
-            marks_[passage.from].needed |= !passage.smooth;
-            marks_[passage.to].needed |= !passage.smooth;
-        }
-    }
-
-    bool tangled(std::span<const Passage> passages) const {
-        for (std::size_t a = 0; a < passages.size(); ++a) {
-            for (std::size_t b = 0; b < a; ++b) {
-                if (touch(passages[a], passages[b])) {
-                    return true;
+        const Margin& margin = clearance_.margins()[clearance_.margin_of(floor)];
+        for (const int side : {direction, left_of(direction)}) {
+            for (const Id id :
+                 {margin.cover[side].obstacle, margin.blocked ? kNone : margin.reach[side].obstacle}) {
+                if (id != kNone &&
+                    std::ranges::find(obstacles_, &clearance_.obstacle(id)) == obstacles_.end()) {
+                    obstacles_.push_back(&clearance_.obstacle(id));
                 }
             }
         }
-        return false;
+    }
+
+    /// Leads each arc that has a bit in `joined` on to the next such arc, and closes the others on their own.
+    /// With no tolerance the passages are straight. Says whether they keep a gap between them.
+    bool shape_passages(std::span<const Id> around, const PassageShaper& shaper, unsigned joined,
+                        std::optional<double> tolerance, double gap) {
+        const std::size_t arcs = around.size() / 2;
+        bool apart = true;
+        for (std::size_t arc = 0; arc < arcs; ++arc) {
+            std::size_t next = arc;
+            if ((joined >> arc & 1) != 0) {
+                do {
+                    next = (next + 1) % arcs;
+                } while ((joined >> next & 1) == 0);
+            }
+            destinations_[arc] = around[2 * next];
+            const Mark& a = marks_[around[2 * arc + 1]];
+            const Mark& b = marks_[around[2 * next]];
+            passages_[arc] =
+                tolerance ? shaper.along_tangents(a.point.at, a.tangent, b.point.at, b.tangent, *tolerance)
+                          : shaper.straight(a.point.at, b.point.at);
+            for (const Passage& earlier : std::span(passages_).first(arc)) {
+                apart = apart && !earlier.comes_within(gap, passages_[arc]);
+            }
+        }
+        return apart;
+    }
+
+    void choose_passages(std::span<const Id> around, const PassageShaper& shaper) {
+        const std::size_t arcs = around.size() / 2;
+        const double loose = kLooseFit * ground_.patch().rules.detail;
+        const auto keep_apart = [&](unsigned joined) {
+            return shape_passages(around, shaper, joined, loose, kNarrowestGap) ||
+                   shape_passages(around, shaper, joined, kTightFit, kInset);
+        };
+        // Smooth passages go around their obstacles, so room between them is room for the agent.
+        const auto smooth = [&] {
+            return std::ranges::all_of(std::span(passages_).first(arcs), &Passage::smooth);
+        };
+        const unsigned all = (1U << arcs) - 1;
+        if (keep_apart(all) && (arcs == 1 || smooth() || agent_fits_between(around))) {
+            return;
+        }
+        for (unsigned joined = all - 1; joined > 0; --joined) {
+            if (std::popcount(joined) > 1 && keep_apart(joined) && smooth()) {
+                return;
+            }
+        }
+        if (!shape_passages(around, shaper, 0, loose, kInset)) {
+            shape_passages(around, shaper, 0, std::nullopt, kInset);
+        }
+    }
+
+    void join_arcs(std::span<const Id> around, const PassageShaper& shaper) {
+        choose_passages(around, shaper);
+        for (std::size_t arc = 0; arc < around.size() / 2; ++arc) {
+            Id last = around[2 * arc + 1];
+            marks_[last].needed |= !passages_[arc].smooth;
+            marks_[destinations_[arc]].needed |= !passages_[arc].smooth;
+            for (const Point bend : passages_[arc].bends()) {
+                const Id added = add({.point = {bend, marks_[last].point.floor}, .needed = true});
+                marks_[std::exchange(last, added)].point.next = added;
+            }
+            marks_[last].point.next = destinations_[arc];
+        }
     }
 
     /// Whether the obstacles of the cell's different blocked arcs stay apart.
@@ -271,61 +324,6 @@ private:
         return true;
     }
 
-    Point into_cell(Vec2 point) const {
-        return rounded({std::clamp<double>(point.x, cell_.min.x, cell_.max.x),
-                        std::clamp<double>(point.z, cell_.min.z, cell_.max.z)});
-    }
-
-    Passage directly(Id from, Id to) const {
-        const Point a = marks_[from].point.at;
-        const Point b = marks_[to].point.at;
-        const bool on_one_line = (a.x == b.x && a.x % kCell == 0) || (a.z == b.z && a.z % kCell == 0);
-        return {from, to, on_one_line ? std::optional(into_cell(lerp(a, b, 0.5))) : std::nullopt};
-    }
-
-    /// Bending where the two tangents meet gives exact inner corners, and goes around outer ones.
-    Passage along_tangents(Id from, Id to) const {
-        const Mark& a = marks_[from];
-        const Mark& b = marks_[to];
-        Passage passage = directly(from, to);
-        if (a.obstacle == kNone || b.obstacle == kNone) {
-            return passage;
-        }
-        const double sine = cross(a.normal, b.normal);
-        if (std::abs(sine) < 1e-4) {
-            const Vec2 on_b = Vec2(b.point.at) - b.normal * (dot(b.normal, b.point.at) - b.offset);
-            passage.smooth = !passage.bend && dot(a.normal, b.normal) > 0 &&
-                             std::abs(dot(a.normal, on_b) - a.offset) < 0.5;
-            return passage;
-        }
-        const Vec2 meeting =
-            (to_the_left(a.normal) * b.offset - to_the_left(b.normal) * a.offset) * (1 / sine);
-        const Point bend = into_cell(meeting);
-        const bool inside = squared_distance(bend, meeting) <= 4 * kInset * kInset;
-        const bool between =
-            cross(meeting - a.point.at, a.normal) > -2 && cross(Vec2(b.point.at) - meeting, b.normal) > -2;
-        if (between && (inside || (sine < 0 && turn(a.point.at, b.point.at, bend) > 0))) {
-            return {from, to, bend, inside};
-        }
-        return passage;
-    }
-
-    bool touch(const Passage& a, const Passage& b) const {
-        const auto halves = [&](const Passage& passage) {
-            const Point from = marks_[passage.from].point.at;
-            const Point bend = passage.bend.value_or(from);
-            return std::array{Segment{from, bend}, Segment{bend, marks_[passage.to].point.at}};
-        };
-        for (const Segment& first : halves(a)) {
-            for (const Segment& second : halves(b)) {
-                if (first.squared_distance_to(second) < kInset * kInset) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
     bool on_inner_row(Id mark) const {
         const std::int32_t z = marks_[mark].point.at.z;
         return z % kCell == 0 && z > 0 && z < kTileUnits;
@@ -335,8 +333,8 @@ private:
     Id across_row(Id mark) const {
         Id floor = marks_[mark].point.floor;
         const int heading = opposite(marks_[mark].direction);
-        if (clearance_.blocked(floor)) {
-            return mark_at(ground_[floor].links[opposite(heading)], heading);
+        if (marks_[mark].in_gap) {
+            return mark_at(ground_[floor].links[opposite(heading)], heading, true);
         }
         while (mark_at(floor, heading) == kNone) {
             if (!kTileNodes.contains(moved(ground_[floor].node(), heading, 1))) {
@@ -393,10 +391,12 @@ private:
     const Ground& ground_;
     const Clearance& clearance_;
     std::vector<Mark> marks_;
-    std::vector<std::array<Id, 4>> marks_at_;      ///< For each margin and direction.
+    std::vector<std::array<Id, 8>> marks_at_;      ///< For each margin and direction.
     std::vector<std::array<Id, 2>> border_marks_;  ///< A floor and its mark.
     std::vector<Id> corner_floors_;
-    Range cell_;  ///< The inside of the cell being crossed.
+    std::array<Passage, kMostMarks / 2> passages_;
+    std::array<Id, kMostMarks / 2> destinations_{};
+    std::vector<const Obstacle*> obstacles_;  ///< In the cell being crossed.
 };
 
 }  // namespace

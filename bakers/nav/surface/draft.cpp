@@ -9,15 +9,12 @@
 namespace ovenbird::nav::surface {
 namespace {
 
-constexpr std::array<Point, 4> kTileCorners{
-    {{0, 0}, {kTileUnits, 0}, {kTileUnits, kTileUnits}, {0, kTileUnits}}};
 constexpr std::size_t kMostFacesOfAPlane = 32;
 
 bool passes_through(const Segment& edge, const Range& box) {
-    const std::array<Point, 4> corners{{box.min, {box.max.x, box.min.z}, box.max, {box.min.x, box.max.z}}};
     const auto on_the_left = [&](Point corner) { return cross(edge.b - edge.a, Vec2(corner) - edge.a) > 0; };
     return !range_of(std::array{rounded(edge.a), rounded(edge.b)}).within(box).empty() &&
-           std::ranges::count_if(corners, on_the_left) % 4 != 0;
+           std::ranges::count_if(box.corners(), on_the_left) % 4 != 0;
 }
 
 /// Whether one plane of ground covers the patch, with nothing on it. Most of a large outdoor level is so.
@@ -28,14 +25,14 @@ bool is_open_plane(const Patch& patch) {
     if (patch.faces.size() > kMostFacesOfAPlane || first == patch.faces.end() || !patch.volumes.empty()) {
         return false;
     }
-    for (const Point corner : {box.min, Point{box.max.x, box.min.z}, box.max, Point{box.min.x, box.max.z}}) {
+    for (const Point corner : box.corners()) {
         const auto y = static_cast<float>(first->height_at(corner));
         const auto spoils = [&](const Face& face) {
             return face.walkable
                        ? face.area != first->area || std::abs(face.height_at(corner) - y) > kSameHeight / 2
                        : face.high > y - 2 * kSameHeight;
         };
-        if (std::ranges::any_of(patch.faces, spoils) || (patch.bounds && !patch.bounds->holds(corner, y))) {
+        if (std::ranges::any_of(patch.faces, spoils) || (patch.bounds && !patch.bounds->spans(y))) {
             return false;
         }
     }
@@ -56,12 +53,14 @@ bool is_open_plane(const Patch& patch) {
 }
 
 std::optional<Triangulation> mesh_open_plane(const Patch& patch) {
-    if (!is_open_plane(patch)) {
+    const Range tile{{0, 0}, {kTileUnits, kTileUnits}};
+    const Range box = patch.bounds ? tile.within(patch.bounds->box.grown(-1)) : tile;
+    if (box.width() <= kCell || box.depth() <= kCell || !is_open_plane(patch)) {
         return std::nullopt;
     }
     std::vector<Vertex> vertices;
     Label label;
-    for (const Point corner : kTileCorners) {
+    for (const Point corner : box.corners()) {
         Probe probe(patch, Range{corner, corner}.coarse(kCellShift));
         const std::span<const Layer> layers = probe.layers_at(corner);
         if (layers.empty() || layers[0].obstruction != Obstruction::none) {
@@ -73,6 +72,18 @@ std::optional<Triangulation> mesh_open_plane(const Patch& patch) {
     Triangulation mesh(vertices, std::array<Triangulation::Corners, 2>{{{0, 1, 2}, {0, 2, 3}}});
     mesh.label(0) = mesh.label(1) = label;
     mesh.restore_delaunay();
+    return mesh;
+}
+
+Triangulation mesh_outline(const Ground& ground, const Clearance& clearance) {
+    const std::vector<ContourPoint> contours = trace_contours(ground, clearance);
+    Triangulation mesh = fill_contours(contours);
+    simplify_outline(mesh, contours, ground.patch().rules.detail);
+    for (Id id = 0; id < mesh.vertex_count(); ++id) {
+        Vertex& vertex = mesh.vertex(id);
+        const Spot spot = ground.spot(vertex.floor, vertex.at);
+        vertex = {vertex.at, spot.y, spot.floor};
+    }
     return mesh;
 }
 
@@ -120,24 +131,30 @@ void gather_seams(Draft& draft) {
 
 }  // namespace
 
-Draft draft_tile(const Patch& patch, Workspace& workspace) {
+Draft Drafter::draft(Patch patch) {
+    patch_.emplace(std::move(patch));
+    outline_.reset();
+    return finish();
+}
+
+Draft Drafter::redraft(std::vector<Prism> volumes) {
+    patch_->volumes = std::move(volumes);
+    return finish();
+}
+
+Draft Drafter::finish() {
     Draft draft;
-    if (std::optional<Triangulation> plane = mesh_open_plane(patch)) {
+    if (std::optional<Triangulation> plane = mesh_open_plane(*patch_)) {
         draft.fine = draft.coarse = std::move(*plane);
     } else {
-        const Ground& ground = workspace.ground;
-        survey(patch, workspace.ground, workspace.clearance);
-        const std::vector<ContourPoint> contours = trace_contours(ground, workspace.clearance);
-        draft.coarse = fill_contours(contours);
-        simplify_outline(draft.coarse, contours);
-        for (Id id = 0; id < draft.coarse.vertex_count(); ++id) {
-            Vertex& vertex = draft.coarse.vertex(id);
-            const Spot spot = ground.spot(vertex.floor, vertex.at);
-            vertex = {vertex.at, spot.y, spot.floor};
+        if (!outline_) {
+            survey(*patch_, ground_, clearance_);
+            outline_ = mesh_outline(ground_, clearance_);
         }
-        mark_regions(draft.coarse, ground);
+        draft.coarse = *outline_;
+        mark_regions(draft.coarse, ground_);
         draft.fine = draft.coarse;
-        refine_to_ground(draft.fine, ground);
+        refine_to_ground(draft.fine, ground_);
     }
     gather_seams(draft);
     return draft;

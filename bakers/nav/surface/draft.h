@@ -23,12 +23,21 @@ struct Draft {
     std::array<std::uint64_t, 4> seam_keys{};
 };
 
-/// The large arrays of a tile, kept from one to the next.
-struct Workspace {
-    Ground ground;
-    Clearance clearance;
-};
+/// Drafts one tile after another in the same memory.
+class Drafter {
+public:
+    /// The patch's rules must outlive any later redraft.
+    Draft draft(Patch patch);
+    /// The last tile again, with other areas and gates. Its blocked volumes must be the same.
+    Draft redraft(std::vector<Prism> volumes);
 
-Draft draft_tile(const Patch& patch, Workspace& workspace);
+private:
+    Draft finish();
+
+    std::optional<Patch> patch_;
+    Ground ground_;
+    Clearance clearance_;
+    std::optional<Triangulation> outline_;  ///< Before any area is cut into it.
+};
 
 }  // namespace ovenbird::nav::surface

@@ -4,7 +4,7 @@ namespace ovenbird::nav::surface {
 namespace {
 
 /// An island smaller than this, in square units, is left out.
-constexpr std::int64_t kSpeck = kCell * kCell / 2;
+constexpr std::int64_t kSpeck = kCell * kCell / 8;
 
 class EarClipper {
 public:

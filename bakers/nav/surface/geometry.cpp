@@ -24,6 +24,9 @@ public:
     }
 
     void measure(std::span<float> volumes) {
+        if (std::ranges::find(peeled_, 0) == peeled_.end()) {
+            return;
+        }
         parents_.resize(places_.size());
         std::iota(parents_.begin(), parents_.end(), 0);
         for (std::size_t side = 0; side < starts_.size(); side += 3) {
@@ -63,34 +66,44 @@ public:
 private:
     struct Edge {
         std::uint64_t ends;
+        Id next_in_bucket;
         Id first_side = kNone;
         std::array<std::uint32_t, 2> uses{};  ///< In each direction.
     };
 
-    /// Open addressing: gives the slot of the entry that `matches` accepts, or an empty one.
-    template <class Matches>
-    Id& slot_for(std::uint64_t hash, Matches matches) {
-        std::size_t slot = hash & (table_.size() - 1);
-        while (table_[slot] != kNone && !matches(table_[slot])) {
-            slot = (slot + 1) & (table_.size() - 1);
-        }
-        return table_[slot];
-    }
-
     void weld(std::span<const Vec3> vertices, std::span<const Scene::Triangle> triangles) {
-        table_.assign(std::bit_ceil(triangles.size() * 4), kNone);
+        std::uint32_t low = triangles[0].corners[0];
+        std::uint32_t high = low;
+        for (const Scene::Triangle& triangle : triangles) {
+            low = std::min(low, std::ranges::min(triangle.corners));
+            high = std::max(high, std::ranges::max(triangle.corners));
+        }
+        std::vector<Id> welded(high - low + 1, kNone);
+        std::vector<Id> table(std::bit_ceil(2 * std::min(welded.size(), 3 * triangles.size())), kNone);
+        places_.reserve(table.size() / 2);
         starts_.reserve(triangles.size() * 3);
         for (const Scene::Triangle& triangle : triangles) {
             for (const std::uint32_t corner : triangle.corners) {
-                const Vec3 place = vertices[corner] + Vec3{};  // Turns -0 into 0.
-                const std::uint64_t hash =
-                    surface::mix(surface::word_of(place.x, place.z), std::bit_cast<std::uint32_t>(place.y));
-                Id& slot = slot_for(hash, [&](Id other) { return places_[other] == place; });
-                if (slot == kNone) {
-                    slot = static_cast<Id>(places_.size());
-                    places_.push_back(place);
+                if (welded[corner - low] == kNone) {
+                    welded[corner - low] =
+                        find_place(vertices[corner] + Vec3{}, table);  // Adding turns -0 into 0.
                 }
-                starts_.push_back(slot);
+                starts_.push_back(welded[corner - low]);
+            }
+        }
+    }
+
+    Id find_place(Vec3 place, std::span<Id> table) {
+        std::size_t slot =
+            surface::mix(surface::word_of(place.x, place.z), std::bit_cast<std::uint32_t>(place.y));
+        for (;; ++slot) {
+            Id& found = table[slot & (table.size() - 1)];
+            if (found == kNone) {
+                found = static_cast<Id>(places_.size());
+                places_.push_back(place);
+            }
+            if (places_[found] == place) {
+                return found;
             }
         }
     }
@@ -99,27 +112,34 @@ private:
     int direction_of(std::size_t side) const { return starts_[side] < end_of(side) ? 0 : 1; }
 
     void gather_edges() {
-        std::ranges::fill(table_, kNone);
+        std::vector<Id> buckets(std::bit_ceil(starts_.size()), kNone);
         edge_of_.resize(starts_.size());
         next_side_.resize(starts_.size());
         peeled_.resize(starts_.size() / 3);
         edges_.reserve(starts_.size());
-        for (std::size_t side = 0; side < starts_.size(); ++side) {
-            const Id* corners = &starts_[side - side % 3];
+        for (std::size_t first = 0; first < starts_.size(); first += 3) {
+            const std::array corners{starts_[first], starts_[first + 1], starts_[first + 2], starts_[first]};
             if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) {
-                peeled_[side / 3] = 1;
+                peeled_[first / 3] = 1;
                 continue;
             }
-            const std::uint64_t ends = surface::word_of(std::min(starts_[side], end_of(side)),
-                                                        std::max(starts_[side], end_of(side)));
-            Id& slot = slot_for(surface::mix(0, ends), [&](Id other) { return edges_[other].ends == ends; });
-            if (slot == kNone) {
-                slot = static_cast<Id>(edges_.size());
-                edges_.push_back({ends});
+            for (std::size_t i = 0; i < 3; ++i) {
+                const auto [low, high] = std::minmax(corners[i], corners[i + 1]);
+                const std::uint64_t ends = surface::word_of(low, high);
+                // Neighbouring edges get neighbouring buckets, which the cache likes.
+                Id& bucket = buckets[(4 * std::size_t(high) + 5 * std::size_t(low)) & (buckets.size() - 1)];
+                Id edge = bucket;
+                while (edge != kNone && edges_[edge].ends != ends) {
+                    edge = edges_[edge].next_in_bucket;
+                }
+                if (edge == kNone) {
+                    edge = static_cast<Id>(edges_.size());
+                    edges_.push_back({ends, std::exchange(bucket, edge)});
+                }
+                edge_of_[first + i] = edge;
+                next_side_[first + i] = std::exchange(edges_[edge].first_side, static_cast<Id>(first + i));
+                ++edges_[edge].uses[corners[i] == low ? 0 : 1];
             }
-            edge_of_[side] = slot;
-            next_side_[side] = std::exchange(edges_[slot].first_side, static_cast<Id>(side));
-            ++edges_[slot].uses[direction_of(side)];
         }
     }
 
@@ -154,7 +174,6 @@ private:
         return place;
     }
 
-    std::vector<Id> table_;
     std::vector<Vec3> places_;
     std::vector<Id> parents_;
     std::vector<Id> starts_;

@@ -4,60 +4,74 @@
 
 namespace ovenbird::nav::surface {
 
-void Ground::sample(const Patch& patch) {
-    patch_ = &patch;
-    nodes_ = patch.nodes();
-    floors_.clear();
-    hits_.clear();
-    // Each node heads a list of hits at first, and then a list of floors.
-    firsts_.assign(nodes_.size(), kNone);
-    for (Id id = 0; id < std::ssize(patch.faces); ++id) {
-        const Face& face = patch.faces[id];
+void Ground::rasterise() {
+    Id count = 0;
+    for (Id id = 0; id < std::ssize(patch_->faces); ++id) {
+        const Face& face = patch_->faces[id];
         if (face.edge_on) {
             continue;
         }
         for_each_node_row(face.at, nodes_, [&](std::int32_t z, std::int32_t first, std::int32_t last) {
+            if (count + nodes_.width() > std::ssize(hits_)) {
+                hits_.resize(2 * (hits_.size() + nodes_.size()));
+            }
             Id* head = &firsts_[nodes_.index_of({first, z})];
+            const bool level = face.low == face.high;
             for (std::int32_t x = first; x <= last; ++x, ++head) {
-                const Id earlier = std::exchange(*head, static_cast<Id>(hits_.size()));
-                hits_.push_back({{face.hit_height({x * kCell, z * kCell}), id}, earlier});
+                hits_[count] = {{level ? face.low : face.hit_height({x * kCell, z * kCell}), id}, *head};
+                *head = count++;
             }
         });
     }
+}
+
+void Ground::sample(const Patch& patch) {
+    patch_ = &patch;
+    nodes_ = patch.nodes();
+    probe_.emplace(patch, nodes_);
+    floors_.clear();
+    floors_.reserve(nodes_.size());
+    uneven_links_.clear();
+    // Each node heads a list of hits at first, and then a list of floors.
+    firsts_.assign(nodes_.size(), kNone);
+    rasterise();
+    const auto same_hits = [&](Id a, Id b) {
+        while (a != kNone && b != kNone && hits_[a].hit.face == hits_[b].hit.face &&
+               hits_[a].hit.y == hits_[b].hit.y) {
+            a = hits_[a].next;
+            b = hits_[b].next;
+        }
+        return a == b;
+    };
+    Id last_read = kNone;
+    std::span<const Layer> layers;
     Id* head = firsts_.data();
     for (std::int32_t z = nodes_.min.z; z <= nodes_.max.z; ++z) {
         for (std::int32_t x = nodes_.min.x; x <= nodes_.max.x; ++x, ++head) {
-            Id hit = std::exchange(*head, kNone);
-            if (hit == kNone) {
+            const Id first = std::exchange(*head, kNone);
+            if (first == kNone) {
                 continue;
             }
-            if (hits_[hit].next == kNone) {
-                if (patch.faces[hits_[hit].hit.face].walkable) {
-                    add({x, z}, hits_[hit].hit.y, hits_[hit].hit.face);
+            if (hits_[first].next == kNone) {
+                if (patch.faces[hits_[first].hit.face].walkable) {
+                    add({x, z}, hits_[first].hit.y, hits_[first].hit.face, *head);
                 }
                 continue;
             }
-            for (column_.clear(); hit != kNone; hit = hits_[hit].next) {
-                column_.add(hits_[hit].hit);
+            if (!same_hits(first, last_read)) {
+                column_.clear();
+                for (Id hit = last_read = first; hit != kNone; hit = hits_[hit].next) {
+                    column_.add(hits_[hit].hit);
+                }
+                layers = column_.read(patch);
             }
-            for (const Layer& layer : column_.read(patch)) {
+            for (const Layer& layer : layers) {
                 if (layer.obstruction == Obstruction::none) {
-                    add({x, z}, layer.y, layer.face);
+                    add({x, z}, layer.y, layer.face, *head);
                 }
             }
         }
     }
-}
-
-Id Ground::add(Point node, float y, Id face) {
-    const Id floor = size();
-    floors_.push_back({y,
-                       face,
-                       std::exchange(firsts_[nodes_.index_of(node)], floor),
-                       {kNone, kNone, kNone, kNone},
-                       static_cast<std::int16_t>(node.x),
-                       static_cast<std::int16_t>(node.z)});
-    return floor;
 }
 
 void Ground::remove(Id floor) {
@@ -76,16 +90,6 @@ void Ground::unlink(Id floor, int direction) {
     if (other != kNone) {
         floors_[other].links[opposite(direction)] = kNone;
     }
-}
-
-Id Ground::nearest_at(Point node, float y) const {
-    Id nearest = first_at(node);
-    for (Id floor = nearest; floor != kNone; floor = floors_[floor].next) {
-        if (std::abs(floors_[floor].y - y) < std::abs(floors_[nearest].y - y)) {
-            nearest = floor;
-        }
-    }
-    return nearest;
 }
 
 Id Ground::follow(Id floor, Point node) const {
@@ -119,26 +123,25 @@ Spot Ground::spot(Id floor, Point point) const {
     }
     const int along_x = point.x > start.point().x ? 0 : 2;
     const Id by_z = start.links[point.z > start.point().z ? 1 : 3];
-    std::optional<Spot> highest;
-    // The face under the point is most likely under a corner of its cell too.
-    for (const Id corner :
-         {nearest, start.links[along_x], by_z, by_z == kNone ? kNone : floors_[by_z].links[along_x]}) {
-        const Id face = corner == kNone ? kNone : floors_[corner].face;
-        if (face == kNone || (corner != nearest && face == start.face) ||
-            !holds(patch_->faces[face].at, point)) {
-            continue;
+    const std::array corners{nearest, start.links[along_x], by_z,
+                             by_z == kNone ? kNone : floors_[by_z].links[along_x]};
+    // Where the faces at the cell's corners are of one sheet, one of them is the ground.
+    const bool plain = std::ranges::all_of(corners, [&](Id corner) {
+        return corner == kNone || floors_[corner].face == start.face ||
+               (start.face != kNone && floors_[corner].face != kNone &&
+                area_of(floors_[corner].face) == area_of(start.face) &&
+                patch_->faces[start.face].shares_corner(patch_->faces[floors_[corner].face]));
+    });
+    for (const Id corner : corners) {
+        if (plain && corner != kNone && start.face != kNone &&
+            holds(patch_->faces[floors_[corner].face].at, point)) {
+            return {patch_->faces[floors_[corner].face].hit_height(point), nearest, area_of(start.face)};
         }
-        const float y = patch_->faces[face].hit_height(point);
-        if (!highest || y > highest->y + kSameHeight ||
-            (y > highest->y - kSameHeight && area_of(face) != 0)) {
-            highest = {y, nearest, area_of(face)};
-        }
-    }
-    if (highest) {
-        return *highest;
     }
     const bool close = squared_distance(point, start.point()) <= 2 * kCell * kCell;
-    return {close ? static_cast<float>(extended(nearest, point)) : start.y, nearest, area_of(start.face)};
+    const float guess = close ? static_cast<float>(extended(nearest, point)) : start.y;
+    const std::optional<Layer> found = probe_->stand(point, guess, patch_->rules.stride / 2);
+    return found ? Spot{found->y, nearest, area_of(found->face)} : Spot{guess, nearest, area_of(start.face)};
 }
 
 }  // namespace ovenbird::nav::surface

@@ -2,7 +2,7 @@
 // likely: edges themselves are measured on the triangles.
 #pragma once
 
-#include "bakers/nav/surface/column.h"
+#include "bakers/nav/surface/probe.h"
 
 namespace ovenbird::nav::surface {
 
@@ -10,11 +10,13 @@ namespace ovenbird::nav::surface {
 struct Floor {
     Point node() const { return {x, z}; }
     Point point() const { return {x * kCell, z * kCell}; }
+    bool surrounded() const { return (links[0] | links[1] | links[2] | links[3]) >= 0; }
 
     float y;
-    Id face;                  ///< kNone over a crack.
-    Id next;                  ///< At the same node.
-    std::array<Id, 4> links;  ///< The floor one step away in each direction. Links go both ways.
+    Id face;  ///< kNone over a crack.
+    Id next;  ///< At the same node.
+              /// The floor one step away in each direction. Links go both ways.
+    std::array<Id, 4> links{kNone, kNone, kNone, kNone};
     std::int16_t x;
     std::int16_t z;
 };
@@ -32,11 +34,21 @@ public:
     void sample(const Patch& patch);
 
     const Patch& patch() const { return *patch_; }
+    /// Asking it changes only its scratch memory.
+    Probe& probe() const { return *probe_; }
     const Range& nodes() const { return nodes_; }
     Id size() const { return static_cast<Id>(floors_.size()); }
     const Floor& operator[](Id floor) const { return floors_[floor]; }
     Id first_at(Point node) const { return nodes_.contains(node) ? firsts_[nodes_.index_of(node)] : kNone; }
-    Id nearest_at(Point node, float y) const;
+    Id nearest_at(Point node, float y) const {
+        Id nearest = first_at(node);
+        for (Id floor = nearest; floor != kNone; floor = floors_[floor].next) {
+            nearest = std::abs(floors_[floor].y - y) < std::abs(floors_[nearest].y - y) ? floor : nearest;
+        }
+        return nearest;
+    }
+    /// The pairs of floors that were linked at different heights.
+    std::span<const std::array<Id, 2>> uneven_links() const { return uneven_links_; }
 
     /// In metres per unit. Rubble and cracks count as level.
     Vec2 slope(Id floor) const {
@@ -52,7 +64,8 @@ public:
     /// The point must be in plain sight of the floor.
     Spot spot(Id floor, Point point) const;
 
-    Id add(Point node, float y, Id face);
+    Id add(Point node, float y, Id face) { return add(node, y, face, firsts_[nodes_.index_of(node)]); }
+    void note_uneven(Id from, Id to) { uneven_links_.push_back({from, to}); }
     void remove(Id floor);
     bool removed(Id floor) const { return floors_[floor].next == floor; }
     void link(Id from, int direction, Id to) {
@@ -67,12 +80,26 @@ private:
         Id next;
     };
 
+    Id add(Point node, float y, Id face, Id& first) {
+        const Id floor = size();
+        Floor& added = floors_.emplace_back();
+        added.y = y;
+        added.face = face;
+        added.next = first;
+        added.x = static_cast<std::int16_t>(node.x);
+        added.z = static_cast<std::int16_t>(node.z);
+        return first = floor;
+    }
+    void rasterise();
+
     const Patch* patch_ = nullptr;
     Range nodes_;
     std::vector<Id> firsts_;
     std::vector<Floor> floors_;
     std::vector<ListedHit> hits_;
+    std::vector<std::array<Id, 2>> uneven_links_;
     Column column_;
+    mutable std::optional<Probe> probe_;
 };
 
 }  // namespace ovenbird::nav::surface

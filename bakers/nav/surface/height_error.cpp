@@ -8,35 +8,40 @@ constexpr float kLevelTolerance = 0.012F;
 /// How far, in metres, the ramp over a step may reach onto level ground.
 constexpr double kRampReach = 0.3;
 /// Vertices keep this many units from each other and from the outline.
-constexpr double kSpacing = 0.45 * kCell;
+constexpr double kSpacing = 0.25 * kCell;
 
 }  // namespace
 
 HeightError::HeightError(const Triangulation& mesh, const Ground& ground) : mesh_(mesh), ground_(ground) {
     const Rules& rules = ground.patch().rules;
     std::vector<Id> uneven;
-    for (Id id = 0; id < ground.size(); ++id) {
+    if (!ground.uneven_links().empty()) {
+        tolerances_.assign(ground.size(), std::min(kLevelTolerance, rules.height_tolerance));
+    }
+    for (const auto [id, other] : ground.uneven_links()) {
         const Floor& floor = ground[id];
-        for (const Id other : {floor.links[0], floor.links[1]}) {
-            if (other == kNone || ground[other].y == floor.y) {
-                continue;
+        if (std::abs(ground[other].y - floor.y) < 1e-4F) {
+            continue;
+        }
+        if (floor.face == ground[other].face) {
+            tolerances_[id] = std::max(tolerances_[id], rules.height_tolerance);
+            tolerances_[other] = std::max(tolerances_[other], rules.height_tolerance);
+            continue;
+        }
+        const double near = ground.extended(other, floor.point()) - floor.y;
+        const double far = ground[other].y - ground.extended(id, ground[other].point());
+        const double step = near * far > 0 ? std::min(std::abs(near), std::abs(far)) : 0;
+        const float tolerance =
+            std::max(rules.height_tolerance, static_cast<float>(0.8 * step * rules.detail / kCell));
+        const Point middle = rounded(lerp(floor.point(), ground[other].point(), 0.5));
+        for (const Id end : {id, other}) {
+            const Face* face = ground[end].face == kNone ? nullptr : &ground.patch().faces[ground[end].face];
+            // A level floor stays exact if it goes on for a whole detail towards the step.
+            if (rules.detail == kCell || face == nullptr || face->low != face->high ||
+                !holds(face->at, middle)) {
+                tolerances_[end] = std::max(tolerances_[end], tolerance);
+                uneven.push_back(end);
             }
-            if (tolerances_.empty()) {
-                tolerances_.assign(ground.size(), std::min(kLevelTolerance, rules.height_tolerance));
-            }
-            if (std::abs(ground[other].y - floor.y) < 1e-4F) {
-                continue;
-            }
-            float tolerance = rules.height_tolerance;
-            if (floor.face != ground[other].face) {
-                const double near = ground.extended(other, floor.point()) - floor.y;
-                const double far = ground[other].y - ground.extended(id, ground[other].point());
-                const double step = near * far > 0 ? std::min(std::abs(near), std::abs(far)) : 0;
-                tolerance = std::max(tolerance, static_cast<float>(0.6 * step));
-                uneven.insert(uneven.end(), {id, other});
-            }
-            tolerances_[id] = std::max(tolerances_[id], tolerance);
-            tolerances_[other] = std::max(tolerances_[other], tolerance);
         }
     }
     std::vector<std::pair<Id, float>> ring;
@@ -62,7 +67,7 @@ HeightError::HeightError(const Triangulation& mesh, const Ground& ground) : mesh
 std::optional<Point> HeightError::worst_on_edge(Id edge) const {
     const Vertex& a = mesh_.vertex(mesh_.start(edge));
     const Vertex& b = mesh_.vertex(mesh_.end(edge));
-    const std::int32_t samples = tolerances_.empty() ? 0 : round_down(distance(a.at, b.at) / kCell + 0.5);
+    const std::int32_t samples = tolerances_.empty() ? 0 : round_up(distance(a.at, b.at) / kCell);
     std::optional<Point> worst;
     double excess = 0;
     Id floor = a.floor;

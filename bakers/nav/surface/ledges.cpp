@@ -42,22 +42,25 @@ public:
     }
 
     /// Whether the ground goes on after a gap that links have bridged.
-    bool borders_crack(Probe& probe, float climb, double along) const {
-        return probe.stand(outside(along, 0.7 * kCell), face_.hit_height(rounded(at(along))), climb)
+    bool borders_crack(Probe& probe, const Rules& rules, double along) const {
+        return probe
+            .stand(outside(along, 0.7 * rules.detail), face_.hit_height(rounded(at(along))), rules.climb)
             .has_value();
     }
 
     /// Whether the ground ends against something, such as a steep bank, and not at a drop.
     bool rises_beyond(Probe& probe, float height, double along) const {
         const float y = face_.hit_height(rounded(at(along)));
-        return std::ranges::any_of(probe.layers_at(outside(along, kCell / 2.0)), [&](const Layer& layer) {
-            return layer.y < y + height &&
-                   layer.y > y + (layer.obstruction == Obstruction::obstacle ? -kSameHeight : kSameHeight);
-        });
+        return std::ranges::any_of(
+            probe.layers_at(outside(along, kCell / 4.0), y, y + height), [&](const Layer& layer) {
+                return layer.y < y + height &&
+                       layer.y >
+                           y + (layer.obstruction == Obstruction::obstacle ? -kSameHeight : kSameHeight);
+            });
     }
 
 private:
-    static constexpr double kPrecision = 8;
+    static constexpr double kPrecision = 12;
 
     Point outside(double along, double by) const { return rounded(at(along) - to_the_left(heading_) * by); }
 
@@ -74,7 +77,7 @@ private:
 void add_run(const Patch& patch, std::span<const Brink> run, Probe& probe, Clearance& clearance) {
     const Rules& rules = patch.rules;
     const Rim rim(patch.faces[run[0].face], run[0].edge);
-    if (run.size() <= 2 && rim.borders_crack(probe, rules.climb, run[0].along)) {
+    if (run.size() <= 2 && rim.borders_crack(probe, rules, run[0].along)) {
         return;
     }
     const bool bank =
@@ -93,7 +96,8 @@ void add_run(const Patch& patch, std::span<const Brink> run, Probe& probe, Clear
 
 }  // namespace
 
-void add_ledges(const Ground& ground, std::span<const Break> breaks, Probe& probe, Clearance& clearance) {
+void add_ledges(const Ground& ground, std::span<const Break> breaks, Clearance& clearance) {
+    Probe& probe = ground.probe();
     const Patch& patch = ground.patch();
     // A row of points stands for a curve, so they grow enough to cover the gaps between them.
     const double point_radius = std::sqrt(patch.rules.radius * patch.rules.radius + 0.25 * kCell * kCell);

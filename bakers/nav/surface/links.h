@@ -2,7 +2,6 @@
 #pragma once
 
 #include "bakers/nav/surface/ground.h"
-#include "bakers/nav/surface/probe.h"
 
 namespace ovenbird::nav::surface {
 
@@ -12,8 +11,8 @@ struct Break {
     int direction;
 };
 
-/// Links the floors, and lays new ones over cracks up to a cell wide. Afterwards, four links around a cell
+/// Links the floors, and lays new ones over cracks. Afterwards, four links around a cell
 /// always come back to the floor that they started from.
-std::vector<Break> link_floors(Ground& ground, Probe& probe);
+std::vector<Break> link_floors(Ground& ground);
 
 }  // namespace ovenbird::nav::surface

@@ -31,7 +31,7 @@ void add_exclusions(const Ground& ground, Clearance& clearance) {
     const Patch& patch = ground.patch();
     if (patch.bounds) {
         // The bounds only cut: the ground goes on beyond them.
-        add_outline(ground, *patch.bounds, 1, Obstruction::out_of_bounds, clearance);
+        add_outline(ground, *patch.bounds, 0.7, Obstruction::out_of_bounds, clearance);
         for (Id floor = 0; floor < ground.size(); ++floor) {
             if (!patch.bounds->spans(ground[floor].y) || !patch.bounds->box.contains(ground[floor].point())) {
                 clearance.block(floor);
@@ -58,11 +58,11 @@ void add_exclusions(const Ground& ground, Clearance& clearance) {
 
 void survey(const Patch& patch, Ground& ground, Clearance& clearance) {
     ground.sample(patch);
-    Probe probe(patch, ground.nodes());
-    const std::vector<Break> breaks = link_floors(ground, probe);
+
+    const std::vector<Break> breaks = link_floors(ground);
     clearance.reset(ground);
     add_walls(ground, clearance);
-    add_ledges(ground, breaks, probe, clearance);
+    add_ledges(ground, breaks, clearance);
     add_exclusions(ground, clearance);
     clearance.close_narrow_gaps();
 }

@@ -10,7 +10,7 @@ namespace ovenbird::nav::surface {
 void add_walls(const Ground& ground, Clearance& clearance);
 
 /// Wherever else the ground ends: drops, slopes that are too steep, and low ceilings.
-void add_ledges(const Ground& ground, std::span<const Break> breaks, Probe& probe, Clearance& clearance);
+void add_ledges(const Ground& ground, std::span<const Break> breaks, Clearance& clearance);
 
 /// The bake's bounds and the designer's blocked volumes.
 void add_exclusions(const Ground& ground, Clearance& clearance);

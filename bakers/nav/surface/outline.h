@@ -11,6 +11,6 @@ Triangulation fill_contours(std::span<const ContourPoint> contours);
 
 /// Only ever gives ground up, so paths keep their clearance. Vertices on the tile's border stay where they
 /// are.
-void simplify_outline(Triangulation& mesh, std::span<const ContourPoint> contours);
+void simplify_outline(Triangulation& mesh, std::span<const ContourPoint> contours, double detail);
 
 }  // namespace ovenbird::nav::surface

@@ -6,7 +6,18 @@ namespace ovenbird::nav::surface {
 namespace {
 
 /// Levels are built on round numbers around the origin. This keeps nodes and seams off them.
-constexpr double kGridOffset = -(40 * kCell + 95);
+constexpr double kGridOffset = -(20 * kCell + 95);
+/// Units added to margins. It is not whole, so that no margin ends exactly on a grid line.
+constexpr double kRoundingSlack = 1.3;
+/// Rise over run.
+constexpr double kSteepestStairs = 1.5;
+
+/// Edges are measured on the triangles, so nodes only have to find the storeys. Every other one is enough
+/// when the agent is too wide to stand on, or fall into, anything that lies between them.
+double node_spacing(const SurfaceSettings& settings) {
+    const float wide = 2 * settings.cell_size;
+    return std::min(settings.radius, settings.drop_margin) >= 0.999F * wide ? wide : settings.cell_size;
+}
 
 /// The C library's cosine may differ between machines.
 double cosine_of_degrees(double degrees) {
@@ -21,16 +32,20 @@ double cosine_of_degrees(double degrees) {
 }  // namespace
 
 Rules::Rules(const SurfaceSettings& settings)
-    : grid{kGridOffset * settings.cell_size / kCell, double{settings.cell_size} / kCell},
-      // One unit more pays for rounding. A wall narrower than a cell could hide between grid lines.
-      radius(std::max(settings.radius / grid.unit + 1, 0.51 * kCell)),
-      drop_margin(std::max(settings.drop_margin / grid.unit + 1, 4.0)),
+    : grid{kGridOffset * node_spacing(settings) / kCell, node_spacing(settings) / kCell},
+      detail(node_spacing(settings) > settings.cell_size ? kCell / 2 : kCell),
+      // A wall narrower than a cell could hide between grid lines.
+      radius(std::max(settings.radius / grid.unit + kRoundingSlack, 0.51 * kCell)),
+      drop_margin(std::max(settings.drop_margin / grid.unit + kRoundingSlack, 4.3)),
       height(settings.height - 0.001F),
       climb(settings.climb + 0.001F),
-      stride(settings.climb + 2.5F * settings.cell_size),
-      height_tolerance(settings.cell_height / 2),
+      stride(static_cast<float>(settings.climb +
+                                node_spacing(settings) *
+                                    std::max(kSteepestStairs, cosine_of_degrees(90 - settings.slope) /
+                                                                  cosine_of_degrees(settings.slope)))),
+      height_tolerance(0.75F * settings.cell_height),
       least_normal_y(cosine_of_degrees(settings.slope) - 1e-5),
-      halo(round_up(std::min(std::max(radius, drop_margin) / kCell, 1e6)) + 3) {}
+      halo(round_up(std::max(radius, drop_margin) / kCell - 0.01) + 2) {}
 
 Point Rules::snapped(float x, float z) const {
     const auto units = [&](float metres) {

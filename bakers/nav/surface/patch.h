@@ -19,6 +19,8 @@ struct Rules {
     Point snapped(float x, float z) const;
 
     TileGrid grid;
+    /// The finest detail that counts: the cell size that the designer set. Narrower cracks are bridged.
+    std::int32_t detail;
     double radius;
     double drop_margin;
     float height;
@@ -34,6 +36,16 @@ struct Rules {
 struct Face {
     double height_at(Vec2 point) const {
         return y[0] + slope.x * (point.x - at[0].x) + slope.z * (point.z - at[0].z);
+    }
+    bool shares_corner(const Face& other) const {
+        for (int i = 0; i < 3; ++i) {
+            for (int j = 0; j < 3; ++j) {
+                if (at[i] == other.at[j] && y[i] == other.y[j]) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
     /// For a point that the face holds.
     float hit_height(Point point) const {

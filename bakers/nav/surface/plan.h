@@ -12,7 +12,7 @@
 
 namespace ovenbird::nav::surface {
 
-inline constexpr std::int32_t kCellShift = 8;
+inline constexpr std::int32_t kCellShift = 9;
 inline constexpr std::int32_t kCell = 1 << kCellShift;  ///< Units from one grid node to the next.
 inline constexpr std::int32_t kTileCells = kTileUnits / kCell;
 
@@ -141,6 +141,8 @@ struct Range {
     constexpr Range coarse(int shift) const {
         return {{min.x >> shift, min.z >> shift}, {max.x >> shift, max.z >> shift}};
     }
+    /// Anticlockwise.
+    constexpr std::array<Point, 4> corners() const { return {{min, {max.x, min.z}, max, {min.x, max.z}}}; }
     constexpr std::int32_t width() const { return max.x - min.x + 1; }
     constexpr std::int32_t depth() const { return max.z - min.z + 1; }
     constexpr std::size_t size() const { return empty() ? 0 : std::size_t(width()) * std::size_t(depth()); }

@@ -1,15 +1,23 @@
 #include "bakers/nav/surface/probe.h"
 
+#include <limits>
 #include <numeric>
 #include <utility>
 
 namespace ovenbird::nav::surface {
 namespace {
 
-constexpr int kBinShift = kCellShift + 2;
+constexpr int kBinShift = kCellShift + 1;
+constexpr int kStripShift = kBinShift - 4;
+constexpr int kStrips = 16;
 /// How closely a covered end is located, in units.
-constexpr std::int32_t kPrecision = 4;
+constexpr std::int32_t kPrecision = 8;
 constexpr int kMostFacesInAWalk = 64;
+
+/// A bit for each strip of a bin from one strip of the patch to another.
+std::uint32_t strips(std::int32_t first, std::int32_t last, std::int32_t bin) {
+    return (2U << std::min(last - bin * kStrips, kStrips - 1)) - (1U << std::max(first - bin * kStrips, 0));
+}
 
 struct Exit {
     double distance = 1e18;
@@ -38,25 +46,30 @@ Probe::Probe(const Patch& patch, const Range& nodes)
     : patch_(patch), bins_(nodes.grown(2).coarse(kBinShift - kCellShift)) {}
 
 void Probe::fill_bins() {
-    std::vector<std::array<Id, 2>> entries;
-    entries.reserve(2 * patch_.faces.size() + bins_.size());
+    std::vector<std::pair<Point, Id>> found;
+    found.reserve(2 * patch_.faces.size() + bins_.size());
     bin_starts_.assign(bins_.size() + 1, 0);
     for (Id face = 0; face < std::ssize(patch_.faces); ++face) {
         if (!patch_.faces[face].edge_on) {
             for_each_square(patch_.faces[face].at, kBinShift, 0, bins_, [&](Point bin) {
-                entries.push_back({bins_.index_of(bin), face});
+                found.emplace_back(bin, face);
                 ++bin_starts_[bins_.index_of(bin)];
             });
         }
     }
     std::partial_sum(bin_starts_.begin(), bin_starts_.end(), bin_starts_.begin());
-    binned_faces_.resize(entries.size());
-    for (const auto& [bin, face] : entries) {
-        binned_faces_[--bin_starts_[bin]] = face;
+    entries_.resize(found.size());
+    for (const auto& [bin, id] : found) {
+        const Face& face = patch_.faces[id];
+        const Range box = range_of(face.at).coarse(kStripShift);
+        // A shell far above may still enclose what is below it.
+        entries_[--bin_starts_[bins_.index_of(bin)]] = {
+            id, strips(box.min.x, box.max.x, bin.x) | strips(box.min.z, box.max.z, bin.z) << kStrips,
+            face.shell_volume != 0 ? -std::numeric_limits<float>::infinity() : face.low, face.high};
     }
 }
 
-std::span<const Layer> Probe::layers_at(Point point) {
+std::span<const Layer> Probe::layers_at(Point point, double low, double high) {
     const Point bin{point.x >> kBinShift, point.z >> kBinShift};
     if (!bins_.contains(bin)) {
         return {};
@@ -64,12 +77,19 @@ std::span<const Layer> Probe::layers_at(Point point) {
     if (bin_starts_.empty()) {
         fill_bins();
     }
+    const auto lowest = static_cast<float>(low - patch_.rules.climb - 2 * kSameHeight);
+    const auto highest = static_cast<float>(high + patch_.rules.height + 2 * kSameHeight);
+    const std::uint32_t square = 1U << ((point.x >> kStripShift) & (kStrips - 1)) |
+                                 1U << (((point.z >> kStripShift) & (kStrips - 1)) + kStrips);
     column_.clear();
     const Id index = bins_.index_of(bin);
-    for (std::uint32_t i = bin_starts_[index]; i < bin_starts_[index + 1]; ++i) {
-        const Face& face = patch_.faces[binned_faces_[i]];
-        if (holds(face.at, point)) {
-            column_.add({face.hit_height(point), binned_faces_[i]});
+    for (const Entry& entry :
+         std::span(entries_).subspan(bin_starts_[index], bin_starts_[index + 1] - bin_starts_[index])) {
+        // One branch in place of three.
+        const int passed =
+            int{(entry.squares & square) == square} + int{entry.high >= lowest} + int{entry.low <= highest};
+        if (passed == 3 && holds(patch_.faces[entry.face].at, point)) {
+            column_.add({patch_.faces[entry.face].hit_height(point), entry.face});
         }
     }
     return column_.read(patch_);
@@ -77,7 +97,7 @@ std::span<const Layer> Probe::layers_at(Point point) {
 
 std::optional<Layer> Probe::stand(Point point, double y, float reach) {
     std::optional<Layer> nearest;
-    for (const Layer& layer : layers_at(point)) {
+    for (const Layer& layer : layers_at(point, y - reach, y + reach)) {
         if (layer.obstruction == Obstruction::none && std::abs(layer.y - y) <= reach) {
             nearest = layer;
             reach = static_cast<float>(std::abs(layer.y - y));

@@ -20,21 +20,32 @@ class Probe {
 public:
     explicit Probe(const Patch& patch, const Range& nodes);
 
-    /// From the top down. Valid until the next question.
-    std::span<const Layer> layers_at(Point point);
+    /// From the top down, and valid until the next question. Only those between the two heights are sure to
+    /// be there and right.
+    std::span<const Layer> layers_at(Point point, double low = -kAnyHeight, double high = kAnyHeight);
     /// The place to stand that is nearest to a height, if one is within reach of it.
     std::optional<Layer> stand(Point point, double y, float reach);
     /// Follows the ground from a point on a face, up and down every step that the agent can take.
     Walk walk(Point start, Id face, int direction, std::int32_t limit);
 
 private:
+    static constexpr double kAnyHeight = 1e30;
+
+    /// Enough to pass over most faces without reading them.
+    struct Entry {
+        Id face;
+        std::uint32_t
+            squares;  ///< In the low half a bit for each strip of the bin in x, and in the high half in z.
+        float low;
+        float high;
+    };
     void fill_bins();
     bool stands_on(const Face& face, Point point);
 
     const Patch& patch_;
     Range bins_;
     std::vector<std::uint32_t> bin_starts_;
-    std::vector<Id> binned_faces_;
+    std::vector<Entry> entries_;
     Column column_;
 };
 

@@ -133,6 +133,19 @@ private:
         return split(edge, rounded(lerp(a, b, 0.5)));
     }
 
+    /// A hair of ground along the outline would only be cut into many slivers.
+    bool is_hopeless(Id triangle, double twice_the_area) const {
+        for (Id edge = 3 * triangle; edge < 3 * triangle + 3; ++edge) {
+            const auto [a, b] = mesh_.segment(edge);
+            const double length = distance(a, b);
+            if (length < kShortestEdge / 2 ||
+                (mesh_.fixed(edge) && twice_the_area < length * kShortestEdge * 0.6)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /// Where a new vertex would make a good triangle on a sliver's shortest edge.
     std::optional<Vec2> cure_for(Id triangle) const {
         Id shortest = 3 * triangle;
@@ -148,8 +161,7 @@ private:
         const Vec2 tip = mesh_.at(third);
         const double area = cross(a - tip, b - tip);
         if (area * area >= kSquaredSineOfSliver * squared_length(second) * squared_length(third) ||
-            (mesh_.fixed(second) && mesh_.fixed(third)) ||
-            squared_length(shortest) < kShortestEdge * kShortestEdge / 4) {
+            (mesh_.fixed(second) && mesh_.fixed(third)) || is_hopeless(triangle, area)) {
             return std::nullopt;
         }
         // The circumcentre is never nearer than 2.5 bases, and the off-centre bounds it.
@@ -177,20 +189,37 @@ private:
             triangle = mesh_.twin(exit) / 3;
         }
         for (Id edge = 3 * triangle; edge < 3 * triangle + 3; ++edge) {
-            const auto [from, to] = mesh_.segment(edge);
-            const double side = cross(from - target, to - target);
-            if (side < 0 || squared_distance(from, target) < kShortestEdge * kShortestEdge) {
+            if (turn(mesh_.at(edge), mesh_.at(Triangulation::next(edge)), target) < 0 ||
+                squared_distance(mesh_.at(edge), target) < kShortestEdge * kShortestEdge) {
                 return;
             }
-            // Seen under more than 135 degrees, the edge would make a new sliver with the vertex.
-            if (mesh_.fixed(edge) && dot(from - target, to - target) < -side) {
-                if (bisect(edge)) {
+            if (const Id crowded = encroached(edge, target); crowded != kNone) {
+                if (bisect(crowded)) {
                     shapes_.push(sliver);
                 }
                 return;
             }
         }
         mesh_.insert(triangle, add_vertex(3 * triangle, target));
+    }
+
+    /// A fixed edge, this one or beyond it, that is seen from the point under more than 135 degrees. It would
+    /// make a new sliver with a vertex there.
+    Id encroached(Id edge, Point point) const {
+        const auto is_wide = [&](Id side) {
+            const auto [from, to] = mesh_.segment(side);
+            const double sine = cross(from - point, to - point);
+            return sine >= 0 && dot(from - point, to - point) < -sine;
+        };
+        while (is_wide(edge)) {
+            if (mesh_.fixed(edge)) {
+                return edge;
+            }
+            const Id across = mesh_.twin(edge);
+            edge = is_wide(Triangulation::next(across)) ? Triangulation::next(across)
+                                                        : Triangulation::previous(across);
+        }
+        return kNone;
     }
 
     /// The edge by which a straight line to the target leaves the triangle.

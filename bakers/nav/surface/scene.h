@@ -34,7 +34,7 @@ struct SurfaceSettings {
     float climb = 0.9F;
     float slope = 45.0F;       ///< From 0 to 85.
     float drop_margin = 0.6F;  ///< Kept from ledges.
-    float cell_size = 0.3F;    ///< The spacing of ground samples. Outlines stray inward by under half of it.
+    float cell_size = 0.3F;    ///< The finest detail that counts. Outlines stray inward by about half of it.
     float cell_height = 0.2F;  ///< How far the surface may stray from uneven ground.
     std::optional<Box> bounds;
 

@@ -3,13 +3,13 @@
 namespace ovenbird::nav::surface {
 namespace {
 
-/// In units. Small errors go first, so that real corners are the ones to stay.
-constexpr std::array kTolerances{2.0, 0.05 * kCell, 0.12 * kCell, 0.25 * kCell, 0.45 * kCell, 0.45 * kCell};
-/// The ground that one change may give up, in square units, per unit of tolerance.
-constexpr double kLossPerTolerance = 8.0 * kCell;
+/// As shares of the finest detail. Small errors go first, so that real corners are the ones to stay.
+constexpr std::array kTolerances{0.02, 0.1, 0.25, 0.45, 0.45};
+/// The ground that one change may give up is its tolerance times this many details.
+constexpr double kLossLength = 8;
 /// How far the outline may move outward: by rounding, and to be rid of a tiny edge.
 constexpr double kRounding = 1;
-constexpr double kTinyEdge = kCell / 4.0;
+constexpr double kTinyEdge = 64;
 constexpr double kTinyEdgeSlack = 5;
 
 class Simplifier {
@@ -24,8 +24,9 @@ public:
         }
     }
 
-    void pass(double tolerance) {
-        tolerance_ = tolerance;
+    void pass(double share, double detail) {
+        tolerance_ = share * detail;
+        most_loss_ = kLossLength * std::max(share, 0.1) * detail * detail;
         for (Id vertex = 0; vertex < mesh_.vertex_count(); ++vertex) {
             if (mesh_.used(vertex) && (remove(vertex) || merge_with_next(vertex))) {
                 mesh_.restore_delaunay();
@@ -60,8 +61,7 @@ private:
     }
 
     bool affordable(std::int64_t twice_the_loss) const {
-        return static_cast<double>(twice_the_loss) <=
-               2 * kLossPerTolerance * std::max(tolerance_, 0.1 * kCell);
+        return static_cast<double>(twice_the_loss) <= 2 * most_loss_;
     }
 
     bool collapse_onward(Id vertex, const Vertex& merged) {
@@ -124,14 +124,15 @@ private:
     std::vector<Id> before_;
     std::vector<Id> after_;
     double tolerance_ = 0;
+    double most_loss_ = 0;
 };
 
 }  // namespace
 
-void simplify_outline(Triangulation& mesh, std::span<const ContourPoint> contours) {
+void simplify_outline(Triangulation& mesh, std::span<const ContourPoint> contours, double detail) {
     Simplifier simplifier(mesh, contours);
     for (const double tolerance : kTolerances) {
-        simplifier.pass(tolerance);
+        simplifier.pass(tolerance, detail);
     }
     mesh.compact();
 }

@@ -37,30 +37,46 @@ std::uint64_t key_of(const Prism& prism) {
     return key;
 }
 
-/// Lends each running job a workspace, so that their memory is used again.
-class Workspaces {
+/// Lends each running job a drafter. While a designer drags an area, the same few tiles come back, so each
+/// goes to the drafter that still knows its ground.
+class Drafters {
 public:
-    Draft draft(const Patch& patch) {
-        std::unique_ptr<Workspace> workspace = take();
-        Draft result = draft_tile(patch, *workspace);
+    static constexpr std::size_t kMostKept = 8;
+
+    struct Loan {
+        std::uint64_t ground_key = 0;
+        std::unique_ptr<Drafter> drafter;
+    };
+
+    /// In a large bake nothing comes back, and the latest drafter is the one still in the cache.
+    Loan take(std::uint64_t ground_key, bool small_bake) {
         const std::scoped_lock lock(mutex_);
-        idle_.push_back(std::move(workspace));
-        return result;
+        auto found = std::ranges::find(idle_, ground_key, &Loan::ground_key);
+        if (found == idle_.end()) {
+            if (idle_.size() < (small_bake ? kMostKept : 1)) {
+                return {0, std::make_unique<Drafter>()};
+            }
+            found = small_bake ? idle_.begin() : idle_.end() - 1;
+        }
+        Loan loan = std::move(*found);
+        idle_.erase(found);
+        return loan;
+    }
+
+    void give_back(Loan loan) {
+        const std::scoped_lock lock(mutex_);
+        idle_.push_back(std::move(loan));
+    }
+
+    void forget_ground() {
+        for (Loan& loan : idle_) {
+            loan.ground_key = 0;
+        }
     }
 
 private:
-    std::unique_ptr<Workspace> take() {
-        const std::scoped_lock lock(mutex_);
-        if (idle_.empty()) {
-            return std::make_unique<Workspace>();
-        }
-        std::unique_ptr<Workspace> workspace = std::move(idle_.back());
-        idle_.pop_back();
-        return workspace;
-    }
-
     std::mutex mutex_;
-    std::vector<std::unique_ptr<Workspace>> idle_;
+    std::vector<Loan> idle_;  ///< The latest is last.
 };
 
 }  // namespace
@@ -75,6 +91,21 @@ struct SurfaceBaker::State {
         }
         slots = std::move(kept);
         tiling = std::move(fresh);
+        drafters.forget_ground();
+    }
+
+    Draft draft_tile(Id tile, std::vector<Prism> volumes, bool small_bake) {
+        std::uint64_t ground_key = mix(tiling->key(tile), tile);
+        for (const Prism& volume : volumes) {
+            ground_key =
+                volume.effect == Volume::Effect::blocked ? mix(ground_key, key_of(volume)) : ground_key;
+        }
+        Drafters::Loan loan = drafters.take(ground_key, small_bake);
+        Draft draft = std::exchange(loan.ground_key, ground_key) == ground_key
+                          ? loan.drafter->redraft(std::move(volumes))
+                          : loan.drafter->draft(tiling->patch(tile, std::move(volumes)));
+        drafters.give_back(std::move(loan));
+        return draft;
     }
 
     void draft_tiles(std::span<const Volume> volumes, Progress& progress) {
@@ -105,19 +136,21 @@ struct SurfaceBaker::State {
         // Starting with the busiest tiles lets the threads finish together.
         std::ranges::stable_sort(jobs, std::greater(),
                                  [&](Job job) { return tiling->triangle_count(job.tile); });
+        const bool is_rebake = std::exchange(has_baked, true);
         std::atomic<std::size_t> done = 0;
         for_each_in_parallel(jobs.size(), [&](std::size_t index) {
             if (!progress.report("tiles", static_cast<double>(done) / static_cast<double>(jobs.size()))) {
                 return;
             }
             const auto [tile, key] = jobs[index];
-            Patch patch = tiling->patch(tile);
+            std::vector<Prism> prisms;
             for (std::size_t volume = 0; volume < volumes.size(); ++volume) {
                 if (reaches[volume].contains(tiling->tile_at(tile))) {
-                    patch.volumes.push_back(make_prism(tiling->rules(), volumes[volume], patch.origin));
+                    prisms.push_back(make_prism(tiling->rules(), volumes[volume], tiling->origin(tile)));
                 }
             }
-            Draft draft = workspaces.draft(patch);
+            Draft draft =
+                draft_tile(tile, std::move(prisms), is_rebake && jobs.size() <= Drafters::kMostKept);
             slots[tile] = {
                 key, draft.fine.triangle_count() > 0 ? std::make_unique<Draft>(std::move(draft)) : nullptr};
             ++done;
@@ -192,7 +225,8 @@ struct SurfaceBaker::State {
 
     std::unique_ptr<Tiling> tiling;
     std::vector<Slot> slots;
-    Workspaces workspaces;
+    Drafters drafters;
+    bool has_baked = false;
     std::size_t redone = 0;
 };
 

@@ -21,8 +21,8 @@ struct TileKey {
     friend auto operator<=>(TileKey, TileKey) = default;
 };
 
-/// World x = origin + (tile.x * kTileUnits + vertex.x) * unit, and likewise z. It depends only on the cell
-/// size.
+/// World x = origin + (tile.x * kTileUnits + vertex.x) * unit, and likewise z. It depends only on the
+/// settings.
 struct TileGrid {
     double origin = 0;
     double unit = 0;  ///< Metres.

@@ -133,15 +133,15 @@ bool Tiling::sort_triangles(Diagnostics& diagnostics) {
     return true;
 }
 
-Patch Tiling::patch(Id tile) const {
-    const Point origin{tile_at(tile).x * kTileUnits, tile_at(tile).z * kTileUnits};
-    Patch patch(rules_, origin, kTileCells);
+Patch Tiling::patch(Id tile, std::vector<Prism> volumes) const {
+    Patch patch(rules_, origin(tile), kTileCells);
+    patch.volumes = std::move(volumes);
     patch.faces.reserve(triangle_count(tile));
     for (const std::uint32_t triangle : std::span(triangles_).subspan(starts_[tile], triangle_count(tile))) {
         patch.add_face(*geometry_, triangle, corners(triangle));
     }
     if (settings_.bounds) {
-        patch.bounds = make_prism(rules_, *settings_.bounds, origin);
+        patch.bounds = make_prism(rules_, *settings_.bounds, patch.origin);
     }
     return patch;
 }

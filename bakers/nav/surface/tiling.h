@@ -35,7 +35,8 @@ public:
     std::size_t triangle_count(Id tile) const { return starts_[tile + 1] - starts_[tile]; }
     /// Covers the settings and the triangles, but not the volumes.
     std::uint64_t key(Id tile) const { return keys_[tile]; }
-    Patch patch(Id tile) const;
+    Point origin(Id tile) const { return {tile_at(tile).x * kTileUnits, tile_at(tile).z * kTileUnits}; }
+    Patch patch(Id tile, std::vector<Prism> volumes) const;
 
 private:
     static constexpr int kTileShift = 15;
@@ -43,7 +44,7 @@ private:
 
     Tiling(std::shared_ptr<const Geometry> geometry, const SurfaceSettings& settings);
 
-    std::int32_t margin() const { return (rules_.halo + 2) * kCell; }
+    std::int32_t margin() const { return rules_.halo * kCell + kCell / 8; }
     std::array<Point, 3> corners(std::size_t triangle) const;
     bool measure(Diagnostics& diagnostics);
     bool sort_triangles(Diagnostics& diagnostics);

@@ -5,8 +5,8 @@
 namespace ovenbird::nav::surface {
 namespace {
 
-/// A collapse may thin a triangle down to this many units, so that narrow passages stay open.
-constexpr double kLeastWidth = 12;
+/// A collapse leaves this many units between the outline and any vertex, so that narrow passages stay open.
+constexpr double kLeastWidth = 32;
 
 /// Within a tile the result fits 64 bits, though the terms may wrap around.
 bool in_circle(Point a, Point b, Point c, Point point) {
@@ -18,9 +18,8 @@ bool in_circle(Point a, Point b, Point c, Point point) {
     return static_cast<std::int64_t>(term(a, b, c) + term(b, c, a) + term(c, a, b)) > 0;
 }
 
-double squared_width(Point a, Point b, Point c) {
-    const auto area = static_cast<double>(turn(a, b, c));
-    return area * area / std::max({squared_distance(a, b), squared_distance(b, c), squared_distance(c, a)});
+double squared_gap(Point a, Point b, Point apex) {
+    return Segment{a, b}.squared_distance_to(apex);
 }
 
 }  // namespace
@@ -165,6 +164,12 @@ bool Triangulation::can_collapse(Id edge, Point to) const {
     const auto is_ear = [&](Id side) {
         return twins_[next(side)] == kNone && twins_[previous(side)] == kNone;
     };
+    // An edge of the collapsed triangle hands its place on the outline to its other edge's twin.
+    const auto on_outline = [&](Id side) {
+        const Id twin = twins_[side];
+        return twin == kNone || (twin == next(edge) && twins_[previous(edge)] == kNone) ||
+               (twin == previous(edge) && twins_[next(edge)] == kNone);
+    };
     bool fits = !is_ear(edge) && (other == kNone || !is_ear(other));
     for (const Id vertex : {start(edge), end(edge)}) {
         if (vertices_[vertex].at == to) {
@@ -174,9 +179,14 @@ bool Triangulation::can_collapse(Id edge, Point to) const {
             if (fits && own / 3 != edge / 3 && (other == kNone || own / 3 != other / 3)) {
                 const Point b = at(next(own));
                 const Point c = at(previous(own));
+                const Point a = at(own);
+                const auto keeps = [](double before, double after) {
+                    return after >= std::min(kLeastWidth * kLeastWidth, 0.8 * before);
+                };
                 fits = turn(to, b, c) > 0 &&
-                       squared_width(to, b, c) >=
-                           std::min(kLeastWidth * kLeastWidth, squared_width(at(own), b, c) / 4);
+                       (!on_outline(own) || keeps(squared_gap(a, b, c), squared_gap(to, b, c))) &&
+                       (twins_[next(own)] != kNone || keeps(squared_gap(b, c, a), squared_gap(b, c, to))) &&
+                       (!on_outline(previous(own)) || keeps(squared_gap(c, a, b), squared_gap(c, to, b)));
             }
         });
     }

@@ -94,7 +94,7 @@ public:
     /// The vertex is inside the triangle, or on an edge but not a corner.
     void insert(Id triangle, Id vertex);
     bool can_move(Id vertex, Point to) const;
-    /// Whether the edge's two ends can become one at the point, leaving no triangle much thinner than before.
+    /// Whether the edge's two ends can become one at the point, without closing a narrow passage.
     bool can_collapse(Id edge, Point to) const;
     /// The edge's end takes the place of both.
     void collapse(Id edge, Vertex merged);
