@@ -1,6 +1,6 @@
 # What runs for each node in each frame is optimised, and so cannot share the precompiled header.
 ovenbird_library(ovenbird_editor_graph_drawing
-    SOURCES colours.cpp geometry.cpp scene_painter.cpp
+    SOURCES colours.cpp geometry.cpp routing.cpp scene_painter.cpp
     PUBLIC ovenbird_editor_shell)
 
 ovenbird_editor_library(ovenbird_editor_graph

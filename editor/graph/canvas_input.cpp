@@ -13,7 +13,7 @@ namespace ovenbird::editor::graph {
 namespace {
 
 constexpr double kReach = 9;  // Pixels, around ports, grips and edges.
-constexpr double kSmallestZoomForHandles = 0.3;
+constexpr double kSmallestZoomForHandles = 0.26;
 
 bool is_escape(const QEvent& event) {
     return (event.type() == QEvent::KeyPress || event.type() == QEvent::ShortcutOverride) &&

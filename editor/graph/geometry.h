@@ -1,11 +1,7 @@
 // Where everything in a scene lies: fitted frames, routed edges, and what is under a point.
 #pragma once
 
-#include <array>
-#include <optional>
-#include <span>
-
-#include "editor/graph/scene.h"
+#include "editor/graph/routing.h"
 
 namespace ovenbird::editor::graph {
 
@@ -13,14 +9,6 @@ inline constexpr double kFrameHeader = 34;
 inline constexpr double kFramePadding = 20;
 inline constexpr double kCaptionHeight = 34;  ///< Of the title beneath a circle or a bar.
 inline constexpr double kCaptionWidth = 116;
-
-/// An edge's course, as a cubic Bézier curve.
-struct Route {
-    std::array<QPointF, 4> points;
-    QRectF bounds;
-
-    QPointF at(double t) const;
-};
 
 class Geometry {
 public:
@@ -66,7 +54,6 @@ public:
 private:
     void link_parents();
     void fit_groups();
-    void route_edges();
 
     Scene scene_;
     std::unordered_map<Id, int> node_index_;
@@ -74,7 +61,6 @@ private:
     std::vector<int> parents_;
     std::vector<int> frames_;
     std::vector<std::array<int, 2>> ends_;
-    std::vector<int> lanes_;  ///< For each edge, its sideways place among those that join the same two nodes.
     std::vector<Route> routes_;
 };
 

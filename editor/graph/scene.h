@@ -45,6 +45,7 @@ struct Node {
     bool has_port = true;  ///< Whether an edge can be dragged out of it.
     bool locked = false;   ///< It cannot be moved or renamed, and nothing can be dropped into it.
 
+    bool has_caption() const { return shape == Shape::circle || shape == Shape::bar; }
     bool is_frame() const { return shape == Shape::group || shape == Shape::comment; }
 };
 
@@ -59,6 +60,7 @@ struct Edge {
     Tone tone = Tone::grey;
     bool dashed = false;
     QString tooltip;
+    bool minor = false;  ///< When long, it is faint until one of its ends is selected or pointed at.
 };
 
 /// The way that edges prefer to run, and that automatic layout follows.

@@ -8,8 +8,10 @@
 namespace ovenbird::editor::graph {
 namespace {
 
-constexpr double kDetailZoom = 0.55;  // Below it, a card shows only its title, in larger letters.
-constexpr double kTextZoom = 0.3;     // Below it, nodes are plain blocks and edges plain lines.
+// The further out, the fewer and the larger the words.
+constexpr double kDetailZoom = 0.75;  // Below it, a card leaves out its line of detail.
+constexpr double kTagZoom = 0.48;     // Below it, a card shows only its title.
+constexpr double kTextZoom = 0.26;    // Below it, nodes are plain blocks and edges plain lines.
 constexpr double kCorner = 8;
 constexpr std::size_t kMaxCachedLines = 20'000;
 
@@ -32,7 +34,11 @@ public:
           picture_(picture),
           geometry_(picture.geometry),
           colours_(picture.colours),
-          visible_(picture.visible.adjusted(-60, -kCaptionHeight, 60, 16)) {}
+          visible_(picture.visible.adjusted(-60, -kCaptionHeight, 60, 16)),
+          title_style_(picture.zoom >= kDetailZoom ? Style::title
+                       : picture.zoom >= kTagZoom  ? Style::medium_title
+                                                   : Style::large_title),
+          tag_style_(picture.zoom >= kDetailZoom ? Style::tag : Style::medium_tag) {}
 
     void run() {
         const bool blocks = picture_.zoom < kTextZoom;
@@ -50,7 +56,7 @@ public:
         painter_.setRenderHint(QPainter::Antialiasing, edges.size() < 1500);
         for (const int index : edges) edge(index);
         painter_.setRenderHint(QPainter::Antialiasing, !blocks);
-        if (picture_.zoom >= kDetailZoom) {
+        if (picture_.zoom >= kTagZoom) {
             for (const int index : edges) edge_label(index);
         }
         for (int index = 0; index < geometry_.node_count(); ++index) {
@@ -102,9 +108,9 @@ private:
         return laid_out.size().width();
     }
 
-    /// Centred on up to two lines, broken at the space nearest the middle.
+    /// On up to two lines, broken at the space nearest the middle. They hang from the point, or straddle it.
     void wrapped(const QString& words, Style style, const QColor& colour, QPointF at, double width,
-                 double leading, bool hang) {
+                 double leading, bool hang, double align = 0.5) {
         qsizetype cut = -1;
         if (owner_.line(words, style, static_cast<int>(width)).text() != words) {
             const qsizetype middle = words.size() / 2;
@@ -113,12 +119,12 @@ private:
             cut = before < 0 || (after >= 0 && after - middle < middle - before) ? after : before;
         }
         if (cut < 0) {
-            text(words, style, colour, at, width, 0.5);
+            text(words, style, colour, at, width, align);
             return;
         }
         if (!hang) at.ry() -= leading / 2;
-        text(words.left(cut), style, colour, at, width, 0.5);
-        text(words.mid(cut + 1), style, colour, at + QPointF(0, leading), width, 0.5);
+        text(words.left(cut), style, colour, at, width, align);
+        text(words.mid(cut + 1), style, colour, at + QPointF(0, leading), width, align);
     }
 
     void grid() {
@@ -156,24 +162,33 @@ private:
         near ? painter_.drawRoundedRect(item.box, 10, 10) : painter_.drawRect(item.box);
         if (!near) return;
 
-        const bool detailed = picture_.zoom >= kDetailZoom;
+        const QColor ink = blend(tone, colours_.text, 0.3);
+        if (comment) return comment_text(item, ink);
         QPointF at(header.left() + 14, header.center().y() + 1);
-        at.rx() += 10 + text(item.title, detailed ? Style::title : Style::large_title,
-                             blend(tone, colours_.text, 0.3), at, header.width() - 28);
-        if (!detailed) return;
+        at.rx() += 10 + text(item.title, title_style_, ink, at, header.width() - 28);
         at.rx() = tags(index, at, header.right() - 14);
-        if (comment) {
-            painter_.setFont(owner_.font(Style::caption));
-            painter_.setPen(colours_.muted);
-            painter_.drawText(item.box.adjusted(14, kFrameHeader - 2, -14, -8), Qt::TextWordWrap,
-                              item.detail);
-            painter_.setPen(QPen(with_alpha(tone, 170), 1.2));
-            const QPointF corner = item.box.bottomRight() - QPointF(5, 5);
-            for (const double size : {5.0, 10.0})
-                painter_.drawLine(corner - QPointF(size, 0), corner - QPointF(0, size));
+        text(item.detail, picture_.zoom >= kDetailZoom ? Style::detail : tag_style_, colours_.muted, at,
+             header.right() - 14 - at.x());
+    }
+
+    void comment_text(const Node& item, const QColor& ink) {
+        QRectF room = item.box.adjusted(14, 6, -14, -4);
+        QString body = item.detail;
+        // A first line too long for a heading runs on as text.
+        if (owner_.line(item.title, title_style_, static_cast<int>(room.width())).text() == item.title) {
+            text(item.title, title_style_, ink, room.topLeft() + QPointF(0, 12), room.width());
+            room.setTop(item.box.top() + kFrameHeader - 2);
         } else {
-            text(item.detail, Style::detail, colours_.muted, at, header.right() - 14 - at.x());
+            body = (item.title + u'\n' + body).trimmed();
         }
+        painter_.setFont(owner_.font(picture_.zoom >= kDetailZoom ? Style::caption : Style::medium_tag));
+        painter_.setPen(blend(colours_.muted, colours_.text, 0.4));
+        painter_.drawText(room, Qt::TextWordWrap | (room.height() < 40 ? Qt::AlignVCenter : Qt::AlignTop),
+                          body);
+        painter_.setPen(QPen(with_alpha(colours_.of(item.tone), 170), 1.2));
+        const QPointF corner = item.box.bottomRight() - QPointF(5, 5);
+        for (const double size : {5.0, 10.0})
+            painter_.drawLine(corner - QPointF(size, 0), corner - QPointF(0, size));
     }
 
     /// From far away, frames are named in letters of a fixed size, like countries on a map.
@@ -188,17 +203,19 @@ private:
         painter_.setTransform(transform);
     }
 
+    double tag_height() const { return tag_style_ == Style::tag ? 16 : 20; }
+
     /// Returns where the row ends.
     double tags(int index, QPointF at, double right) {
         for (const Tag& tag : geometry_.node(index).tags) {
             const double room = right - at.x() - 10;
-            if (room < 24) break;
+            if (room < 44) break;
             const double width =
-                owner_.line(tag.text, Style::tag, static_cast<int>(room)).size().width() + 10;
+                owner_.line(tag.text, tag_style_, static_cast<int>(room)).size().width() + 10;
             painter_.setPen(Qt::NoPen);
             painter_.setBrush(faded(colours_.tint(tag.tone, colours_.dark ? 0.2 : 0.13), index));
-            painter_.drawRoundedRect(QRectF(at.x(), at.y() - 7.5, width, 15), 4, 4);
-            text(tag.text, Style::tag, faded(blend(colours_.of(tag.tone), colours_.text, 0.25), index),
+            painter_.drawRoundedRect(QRectF(at.x(), at.y() - tag_height() / 2, width, tag_height()), 4, 4);
+            text(tag.text, tag_style_, faded(blend(colours_.of(tag.tone), colours_.text, 0.25), index),
                  at + QPointF(5, 0), room);
             at.rx() += width + 4;
         }
@@ -212,12 +229,18 @@ private:
                to == picture_.hovered_node;
     }
 
+    bool is_background(int index) const {
+        const QRectF& bounds = geometry_.route(index).bounds;
+        return geometry_.edge(index).minor && bounds.width() + bounds.height() > 480 && !stands_out(index);
+    }
+
     QColor edge_colour(int index) const {
         if (picture_.selected_edges[static_cast<std::size_t>(index)]) return colours_.selection;
         const QColor colour = colours_.of(geometry_.edge(index).tone);
         if (stands_out(index)) return blend(colour, colours_.text, 0.35);
         const auto [from, to] = geometry_.ends(index);
-        const bool faint = (is_dimmed(from) && is_dimmed(to)) || picture_.zoom < kTextZoom;
+        const bool faint =
+            is_background(index) || (is_dimmed(from) && is_dimmed(to)) || picture_.zoom < kTextZoom;
         return blend(colour, colours_.background, faint ? 0.55 : 0.1);
     }
 
@@ -256,20 +279,24 @@ private:
     void edge_label(int index) {
         const QString& label = geometry_.edge(index).label;
         const QPointF middle = geometry_.route(index).at(0.5);
-        if (label.isEmpty() || !visible_.contains(middle)) return;
-        const double width = owner_.line(label, Style::tag, 140).size().width() + 10;
+        if (label.isEmpty() || !visible_.contains(middle) || is_background(index)) return;
+        const double width = owner_.line(label, tag_style_, 140).size().width() + 10;
+        const QRectF box(middle.x() - width / 2, middle.y() - tag_height() / 2, width, tag_height());
+        if (std::ranges::any_of(labels_, [&](const QRectF& other) { return other.intersects(box); })) return;
+        labels_.push_back(box);
         const QColor colour = edge_colour(index);
         painter_.setPen(hairline(with_alpha(colour, 150)));
         painter_.setBrush(colours_.background);
-        painter_.drawRoundedRect(QRectF(middle.x() - width / 2, middle.y() - 8, width, 16), 8, 8);
-        text(label, Style::tag, blend(colour, colours_.text, 0.3), middle, 140, 0.5);
+        painter_.drawRoundedRect(box, 8, 8);
+        text(label, tag_style_, blend(colour, colours_.text, 0.3), middle, 140, 0.5);
     }
 
     void block(int index) {
         const Node& item = geometry_.node(index);
         const Mark& mark = look(index).mark;
-        const QColor plain = mark.alert == Alert::none ? faded(colours_.tint(item.tone, 0.55), index)
-                                                       : colours_.of(tone_of(mark.alert));
+        const QColor plain = mark.alert == Alert::none
+                                 ? faded(colours_.tint(item.tone, item.locked ? 0.25F : 0.55F), index)
+                                 : colours_.of(tone_of(mark.alert));
         painter_.fillRect(item.box, ring(index).value_or(plain));
     }
 
@@ -316,36 +343,36 @@ private:
         const QRectF& box = item.box;
         const QColor ink = faded(colours_.text, index);
         const bool detailed = picture_.zoom >= kDetailZoom;
-        if (item.shape == Shape::circle || item.shape == Shape::bar) {
+        if (item.has_caption()) {
             if (item.shape == Shape::circle) tokens(box.center(), look(index).mark.tokens);
-            if (picture_.zoom < 0.42) return;
-            wrapped(item.title, Style::caption, ink, {box.center().x(), box.bottom() + 12}, kCaptionWidth, 14,
-                    true);
+            if (picture_.zoom < 0.36) return;
+            wrapped(item.title, detailed ? Style::caption : Style::medium_title, ink,
+                    {box.center().x(), box.bottom() + 12}, kCaptionWidth, detailed ? 14 : 17, true);
             return;
         }
         if (item.shape == Shape::pill) {
-            const bool two_lines = detailed && !item.detail.isEmpty();
-            text(item.title, detailed ? Style::title : Style::large_title, ink,
-                 box.center() - QPointF(0, two_lines ? 7 : 0), box.width() - 20, 0.5);
-            if (!two_lines) return;
+            if (!detailed || item.detail.isEmpty()) {
+                return wrapped(item.title, title_style_, ink, box.center(), box.width() - 16, 20, false);
+            }
+            text(item.title, Style::title, ink, box.center() - QPointF(0, 7), box.width() - 20, 0.5);
             text(item.detail, Style::tag, faded(blend(colours_.of(item.tone), colours_.text, 0.25), index),
                  box.center() + QPointF(0, 9), box.width() - 28, 0.5);
             return;
         }
         painter_.fillRect(QRectF(box.left() + 6, box.top() + 10, 3, box.height() - 20),
-                          faded(colours_.of(item.tone), index));
-        if (!detailed) {
-            wrapped(item.title, Style::large_title, ink, box.center() + QPointF(4, 0), box.width() - 22, 24,
-                    false);
-            return;
+                          faded(colours_.of(item.locked ? Tone::grey : item.tone), index));
+        const bool has_detail = detailed && !item.detail.isEmpty();
+        const bool has_tags = picture_.zoom >= kTagZoom && !item.tags.empty();
+        if (!has_detail && !has_tags) {
+            return wrapped(item.title, title_style_, ink, {box.left() + 16, box.center().y()},
+                           box.width() - 22, detailed ? 18 : 24, false, 0);
         }
-        const int extra_rows = (item.detail.isEmpty() ? 0 : 1) + (item.tags.empty() ? 0 : 1);
-        const double leading = extra_rows == 2 ? 17.5 : 20;
-        QPointF at(box.left() + 16, box.center().y() - extra_rows * leading / 2);
-        text(item.title, Style::title, ink, at, box.width() - 24);
-        if (!item.detail.isEmpty()) {
+        const double leading = has_detail && has_tags ? 17.5 : detailed ? 20 : 25;
+        QPointF at(box.left() + 16, box.center().y() - (has_detail && has_tags ? leading : leading / 2));
+        text(item.title, title_style_, ink, at, box.width() - 22);
+        if (has_detail) {
             at.ry() += leading - 1;
-            text(item.detail, Style::detail, faded(colours_.muted, index), at, box.width() - 24);
+            text(item.detail, Style::detail, faded(colours_.muted, index), at, box.width() - 22);
         }
         tags(index, at + QPointF(0, leading), box.right() - 6);
     }
@@ -366,21 +393,27 @@ private:
         }
     }
 
+    /// It keeps its size on the screen as the view zooms out.
     void badge(const QString& words, Tone tone, QPointF centre) {
-        const double width = std::max(18.0, owner_.line(words, Style::tag, 120).size().width() + 10);
-        const QRectF box(centre.x() + 9 - width, centre.y() - 9, width, 18);
+        const QTransform transform = painter_.transform();
+        const double scale = std::clamp(1 / picture_.zoom, 1.0, 2.0);
+        painter_.translate(centre);
+        painter_.scale(scale, scale);
+        const double width = std::max(16.0, owner_.line(words, Style::tag, 120).size().width() + 10);
+        const QRectF box(8 - width, -11, width, 16);
         painter_.setPen(Qt::NoPen);
         painter_.setBrush(colours_.of(tone));
-        painter_.drawRoundedRect(box, 9, 9);
+        painter_.drawRoundedRect(box, 8, 8);
         text(words, Style::tag, colours_.dark ? colours_.background : colours_.surface, box.center(), 120,
              0.5);
+        painter_.setTransform(transform);
     }
 
     void badges(int index) {
         const Mark& mark = look(index).mark;
         const Node& item = geometry_.node(index);
         const double inset = item.box.width() > 60 ? 14 : -4;
-        if (mark.alert != Alert::none) {
+        if (mark.alert != Alert::none && mark.badge.isEmpty()) {
             badge(QStringLiteral("!"), tone_of(mark.alert), item.box.topLeft() + QPointF(inset / 4, -2));
         }
         if (!mark.badge.isEmpty()) {
@@ -395,11 +428,14 @@ private:
     const Geometry& geometry_;
     const Colours& colours_;
     QRectF visible_;
+    Style title_style_;
+    Style tag_style_;
     bool crowded_ = false;
+    std::vector<QRectF> labels_;
 };
 
 void ScenePainter::reset(const QFont& base) {
-    constexpr std::array kPixels{13, 20, 11, 10, 11};
+    constexpr std::array kPixels{13, 16, 22, 11, 10, 13, 12};
     for (std::size_t style = 0; style < fonts_.size(); ++style) {
         fonts_[style] = base;
         fonts_[style].setPixelSize(kPixels[style]);

@@ -39,7 +39,16 @@ public:
     void paint(QPainter& painter, const Picture& picture);
 
 private:
-    enum class Style : std::uint8_t { title, large_title, detail, tag, caption, count };
+    enum class Style : std::uint8_t {
+        title,
+        medium_title,
+        large_title,
+        detail,
+        tag,
+        medium_tag,
+        caption,
+        count
+    };
     class Pass;
 
     /// Text that is laid out once and cut to a width.

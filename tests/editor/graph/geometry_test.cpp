@@ -49,6 +49,21 @@ TEST(Geometry, EdgesBetweenTheSameNodesCanBeToldApart) {
     }
 }
 
+TEST(Geometry, AnEdgeBowsAroundANodeInItsWay) {
+    for (const auto& [shape, size] :
+         {std::pair(Shape::card, QSizeF(200, 64)), {Shape::circle, QSizeF(40, 40)}}) {
+        Scene scene{.edges = {{"over", "0", "2"}}};
+        for (int index = 0; index < 3; ++index) {
+            scene.nodes.push_back(
+                {std::to_string(index), shape, {QPointF(index * (size.width() + 80), 0), size}});
+        }
+        const Geometry geometry(scene);
+        for (int percent = 0; percent <= 100; ++percent) {
+            ASSERT_FALSE(geometry.node(1).box.contains(geometry.route(0).at(percent / 100.0)));
+        }
+    }
+}
+
 Scene random_scene(QRandomGenerator& random) {
     Scene scene{.flow = random.bounded(2) == 0 ? Flow::right : Flow::down};
     const int groups = random.bounded(6);
