@@ -29,10 +29,12 @@ endfunction()
 add_subdirectory(shell)
 add_subdirectory(graph)
 add_subdirectory(viewport)
+add_subdirectory(quest)
 
 ovenbird_library(ovenbird_editor_kinds
     SOURCES kinds.cpp
     PUBLIC
         ovenbird_editor_shell
+        ovenbird_editor_quest
 )
 ovenbird_program(ovenbird-editor SOURCES main.cpp PRIVATE ovenbird_editor_kinds)

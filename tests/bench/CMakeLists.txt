@@ -2,3 +2,8 @@ ovenbird_program(bench-quest SOURCES quest_bench.cpp quest_spin.cpp PRIVATE oven
 ovenbird_program(bench-nav-edit SOURCES nav_edit.cpp PRIVATE ovenbird_nav_level TBB::tbb)
 add_subdirectory(nav)
 ovenbird_program(bench-quest-runtime SOURCES quest_runtime_bench.cpp PRIVATE ovenbird_quest)
+if(OVENBIRD_EDITOR)
+    find_package(Qt6 REQUIRED COMPONENTS Test)
+    ovenbird_program(bench-graph SOURCES graph_bench.cpp PRIVATE ovenbird_editor_quest Qt6::Test)
+    ovenbird_compile_quickly(bench-graph)
+endif()

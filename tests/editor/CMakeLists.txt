@@ -25,3 +25,4 @@ endfunction()
 
 add_subdirectory(shell)
 add_subdirectory(graph)
+add_subdirectory(quest)

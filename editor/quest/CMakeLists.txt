@@ -1,0 +1,23 @@
+ovenbird_editor_library(ovenbird_editor_quest
+    SOURCES
+        builder.cpp
+        catalogue.cpp
+        condition_editor.cpp
+        edits.cpp
+        exchange.cpp
+        file_change.cpp
+        links.cpp
+        net_scene.cpp
+        play_panel.cpp
+        playthrough.cpp
+        quest_commands.cpp
+        quest_document.cpp
+        quest_fields.cpp
+        quest_view.cpp
+        quest_view_menus.cpp
+        quest_view_play.cpp
+        story_marks.cpp
+        story_scene.cpp
+        verdict.cpp
+        wording.cpp
+    PUBLIC ovenbird_editor_graph ovenbird_quest)
