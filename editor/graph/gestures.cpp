@@ -128,6 +128,8 @@ private:
         refused_ =
             node >= 0 && !canvas_.wishes.can_connect(geometry().node(from_).id, geometry().node(node).id);
         target_ = refused_ ? Geometry::kNone : node;
+        // The header of a frame that takes no edge is as good as empty ground.
+        refused_ = refused_ && !geometry().node(node).is_frame();
         canvas_.setCursor(refused_ ? Qt::ForbiddenCursor : Qt::CrossCursor);
     }
 

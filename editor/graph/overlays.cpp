@@ -106,7 +106,7 @@ void Minimap::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
     painter.drawPixmap(0, 0, map_);
     painter.setPen(theme().accent);
-    painter.setBrush(with_alpha(theme().accent, 28));
+
     painter.drawRect(to_map_.mapRect(canvas_.visible()) & QRectF(rect()).adjusted(3, 3, -4, -4));
 }
 

@@ -82,7 +82,7 @@ struct Berth {
 class Obstacles {
 public:
     explicit Obstacles(std::span<const Node> nodes)
-        : nodes_(nodes), slots_(std::bit_ceil(32 * nodes.size() + 1), -1) {
+        : nodes_(nodes), slots_(std::bit_ceil(32 * nodes.size() + 4096), -1) {
         constexpr double kLargest = 1000;
         for (std::size_t index = 0; index < nodes.size(); ++index) {
             const QRectF box = room_of(nodes[index]);

@@ -78,7 +78,7 @@ private:
     }
 
     QColor faded(const QColor& colour, int index) const {
-        return is_dimmed(index) ? blend(colour, colours_.background, 0.55) : colour;
+        return is_dimmed(index) ? blend(colour, colours_.background, 0.45) : colour;
     }
 
     static QPen hairline(const QColor& colour) { return {colour, 0}; }
@@ -352,7 +352,11 @@ private:
         }
         if (item.shape == Shape::pill) {
             if (!detailed || item.detail.isEmpty()) {
-                return wrapped(item.title, title_style_, ink, box.center(), box.width() - 16, 20, false);
+                const bool fits =
+                    owner_.line(item.title, title_style_, static_cast<int>(box.width() - 16)).text() ==
+                    item.title;
+                return wrapped(item.title, fits || detailed ? title_style_ : Style::medium_title, ink,
+                               box.center(), box.width() - 16, 16, false);
             }
             text(item.title, Style::title, ink, box.center() - QPointF(0, 7), box.width() - 20, 0.5);
             text(item.detail, Style::tag, faded(blend(colours_.of(item.tone), colours_.text, 0.25), index),

@@ -1,12 +1,13 @@
+# What walks the whole campaign after each edit is optimised, and so cannot share the precompiled header.
+ovenbird_library(ovenbird_editor_quest_model
+    SOURCES catalogue.cpp edits.cpp file_change.cpp links.cpp story_scene.cpp
+    PUBLIC ovenbird_editor_graph ovenbird_quest)
+
 ovenbird_editor_library(ovenbird_editor_quest
     SOURCES
         builder.cpp
-        catalogue.cpp
         condition_editor.cpp
-        edits.cpp
         exchange.cpp
-        file_change.cpp
-        links.cpp
         net_scene.cpp
         play_panel.cpp
         playthrough.cpp
@@ -17,7 +18,6 @@ ovenbird_editor_library(ovenbird_editor_quest
         quest_view_menus.cpp
         quest_view_play.cpp
         story_marks.cpp
-        story_scene.cpp
         verdict.cpp
         wording.cpp
-    PUBLIC ovenbird_editor_graph ovenbird_quest)
+    PUBLIC ovenbird_editor_quest_model)

@@ -2,10 +2,10 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QCompleter>
+
 #include <QFrame>
 #include <QLabel>
-#include <QLineEdit>
+
 #include <QSpinBox>
 #include <QToolButton>
 #include <QWheelEvent>
@@ -17,7 +17,6 @@ namespace ovenbird::editor::quests {
 namespace {
 
 constexpr std::size_t kDeepestOffered = 6;
-constexpr int kLongList = 25;
 
 /// Scrolling the inspector must not change whatever passes under the pointer.
 template <class Control>
@@ -31,6 +30,20 @@ public:
 
 protected:
     void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
+
+/// Lists its entries only when the user turns to it, since a campaign can have thousands.
+class LazyList : public Steady<QComboBox> {
+public:
+    using Steady::Steady;
+
+    std::function<void()> fill;
+
+protected:
+    void focusInEvent(QFocusEvent* event) override {
+        if (event->reason() != Qt::PopupFocusReason) fill();
+        QComboBox::focusInEvent(event);
+    }
 };
 
 QHBoxLayout& add_row(QBoxLayout& column) {
@@ -75,7 +88,7 @@ void ConditionEditor::follow_document() {
     const Entry* entry = catalogue.find(owner_);
     if (entry == nullptr || entry->when == nullptr) return;
     std::vector<QString> names;
-    for (const Entry& other : catalogue.all()) names.push_back(catalogue.name(other.id));
+    for (const Leaf& leaf : leaves_of(*entry->when)) names.push_back(catalogue.name(leaf.test->target));
     if (rows_ != nullptr && *entry->when == shown_ && names == shown_names_) return;
     shown_ = *entry->when;
     shown_names_ = std::move(names);
@@ -160,14 +173,21 @@ void ConditionEditor::add_test(QBoxLayout& column, const QuestCondition& test, c
                                                   {Test::done, "Done"},
                                                   {Test::has, "Has"}};
     for (const auto& [value, label] : kinds) {
-        if (value == test.kind || !targets_for(value).empty()) kind->addItem(label, static_cast<int>(value));
+        kind->addItem(label, static_cast<int>(value));
     }
     kind->setCurrentIndex(kind->findData(static_cast<int>(test.kind)));
-    connect(kind, &QComboBox::activated, this, [this, kind, path] {
+    connect(kind, &QComboBox::activated, this, [this, kind, path, was = test.kind] {
         const auto wanted = static_cast<Test>(kind->currentData().toInt());
         const std::vector<Id> targets = targets_for(wanted);
+        if (targets.empty()) {
+            kind->setCurrentIndex(kind->findData(static_cast<int>(was)));
+            Q_EMIT document_.message(wanted == Test::has
+                                         ? "Add an item first, for the condition to test."
+                                         : "Add another step first, for the condition to test.");
+            return;
+        }
         change(path, [&](QuestCondition& changed) {
-            if (wanted == changed.kind || targets.empty()) return;
+            if (wanted == changed.kind) return;
             changed = make_test(
                 wanted, std::ranges::count(targets, changed.target) > 0 ? changed.target : targets.front());
         });
@@ -180,25 +200,23 @@ void ConditionEditor::add_test(QBoxLayout& column, const QuestCondition& test, c
 }
 
 QComboBox* ConditionEditor::make_targets(const QuestCondition& test, const Path& path) {
-    const Catalogue& catalogue = document_.catalogue();
-    auto* box = new Steady<QComboBox>("target", plain_tooltip(catalogue.name(test.target)));
+    auto* box = new LazyList("target", plain_tooltip(document_.catalogue().name(test.target)));
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMinimumContentsLength(4);
-    std::vector<Id> targets = targets_for(test.kind);
-    if (std::ranges::count(targets, test.target) == 0) targets.push_back(test.target);
-    for (const Id& id : targets) {
-        const Entry* entry = catalogue.find(id);
-        box->addItem(icon(entry != nullptr ? catalogue.icon(*entry) : "warning"), catalogue.name(id),
-                     to_qt(id));
-    }
-    box->setCurrentIndex(box->findData(to_qt(test.target)));
-    if (box->count() > kLongList) {
-        box->setEditable(true);
-        box->setInsertPolicy(QComboBox::NoInsert);
-        box->completer()->setFilterMode(Qt::MatchContains);
-        box->completer()->setCompletionMode(QCompleter::PopupCompletion);
-        box->lineEdit()->setCursorPosition(0);
-    }
+    box->setMaxVisibleItems(20);
+    const auto list = [this, box, current = test.target](std::vector<Id> targets) {
+        if (std::ranges::count(targets, current) == 0) targets.push_back(current);
+        box->clear();
+        for (const Id& id : targets) {
+            const Catalogue& catalogue = document_.catalogue();
+            const Entry* entry = catalogue.find(id);
+            box->addItem(icon(entry != nullptr ? catalogue.icon(*entry) : "warning"), catalogue.name(id),
+                         to_qt(id));
+        }
+        box->setCurrentIndex(box->findData(to_qt(current)));
+    };
+    list({});
+    box->fill = [this, list, kind = test.kind] { list(targets_for(kind)); };
     connect(box, &QComboBox::activated, this, [this, box, path] {
         change(path, [&](QuestCondition& changed) {
             changed.target = box->currentData().toString().toStdString();
@@ -255,16 +273,21 @@ QWidget* ConditionEditor::make_remover(const Path& path) {
 
 std::vector<Id> ConditionEditor::targets_for(Test test) const {
     const Catalogue& catalogue = document_.catalogue();
-    const Entry& owner = *catalogue.find(owner_);
+    const Entry* owner = catalogue.find(owner_);
+    if (owner == nullptr) return {};
     std::vector<Id> targets;
     for (const Sort sort : {Sort::step, Sort::quest, Sort::level, Sort::goal, Sort::item, Sort::place}) {
         if (!can_test(test, sort)) continue;
         for (const Entry* entry : catalogue.of_sort(sort)) {
-            if (entry->id != owner_) targets.push_back(entry->id);
+            if (entry != owner) targets.push_back(entry->id);
         }
     }
-    if (owner.sort == Sort::migration) {
-        const std::vector<Id>& retired = catalogue.get<source::QuestMigration>(owner).retired;
+    if (owner->parent != nullptr && !owner->parent->empty()) {
+        std::ranges::stable_partition(targets,
+                                      [&](const Id& id) { return catalogue.is_within(id, *owner->parent); });
+    }
+    if (owner->sort == Sort::migration) {
+        const std::vector<Id>& retired = catalogue.get<source::QuestMigration>(*owner).retired;
         targets.insert(targets.end(), retired.begin(), retired.end());
     }
     return targets;

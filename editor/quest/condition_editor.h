@@ -27,6 +27,7 @@ private:
     QComboBox* make_targets(const QuestCondition& test, const Path& path);
     QWidget* make_remover(const Path& path);
 
+    /// Those of the owner's own quest come first.
     std::vector<Id> targets_for(Test test) const;
     /// A test of something that no condition names yet, if there is such a thing.
     std::optional<QuestCondition> propose(const QuestConditions& beside) const;

@@ -180,6 +180,15 @@ Ids merge(QuestFile& file, const Catalogue& catalogue, QuestFile part) {
     return added;
 }
 
+QuestFile without_drawing(const QuestFile& file) {
+    QuestFile story = file;
+    for_each_element(story, [](auto& element) {
+        if constexpr (requires { element.position; }) element.position.reset();
+    });
+    story.comments.clear();
+    return story;
+}
+
 void set_centres(QuestFile& file, const Centres& centres) {
     for_each_element(file, [&](auto& element) {
         if constexpr (requires { element.position; }) {

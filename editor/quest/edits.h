@@ -35,6 +35,8 @@ QuestFile extract(const QuestFile& file, const IdSet& ids);
 /// References that lead nowhere are dropped.
 Ids merge(QuestFile& file, const Catalogue& catalogue, QuestFile part);
 
+/// Without positions and comments, which no proof depends on.
+QuestFile without_drawing(const QuestFile& file);
 void set_centres(QuestFile& file, const Centres& centres);
 void translate(QuestFile& file, QPointF offset, const std::function<bool(const Id&)>& moves);
 /// Around the positions and the comments. Nothing when there are none.

@@ -39,7 +39,9 @@ void FileChange::compare(std::vector<Element> QuestFile::* list, const QuestFile
     });
 }
 
-FileChange::FileChange(const QuestFile& before, const QuestFile& after) {
+FileChange::FileChange(const QuestFile& before, const std::function<void(QuestFile&)>& mutate) {
+    QuestFile after = before;
+    mutate(after);
     constexpr std::tuple kRest{&QuestFile::schema,          &QuestFile::title,         &QuestFile::language,
                                &QuestFile::allow_soft_lock, &QuestFile::allow_unknown, &QuestFile::includes,
                                &QuestFile::translations};

@@ -9,7 +9,8 @@ namespace ovenbird::editor::quests {
 
 class FileChange {
 public:
-    FileChange(const source::QuestFile& before, const source::QuestFile& after);
+    /// What the mutation does to a copy of the file.
+    FileChange(const source::QuestFile& before, const std::function<void(source::QuestFile&)>& mutate);
 
     bool empty() const { return parts_.empty(); }
     void apply(source::QuestFile& file) const;

@@ -6,17 +6,6 @@
 #include "editor/shell/text.h"
 
 namespace ovenbird::editor::quests {
-namespace {
-
-QuestFile without_drawing(QuestFile file) {
-    for_each_element(file, [](auto& element) {
-        if constexpr (requires { element.position; }) element.position.reset();
-    });
-    file.comments.clear();
-    return file;
-}
-
-}  // namespace
 
 bool QuestDocument::read(std::string_view text, Diagnostics& diagnostics) {
     std::optional<QuestFile> file = source::read_quest_file(text, path(), diagnostics);
@@ -111,9 +100,7 @@ void QuestDocument::open_file(std::size_t file, const Id& element) {
 }
 
 void QuestDocument::edit(const QString& name, const Mutation& mutate) {
-    QuestFile after = file_;
-    mutate(after);
-    const auto change = std::make_shared<const FileChange>(file_, after);
+    const auto change = std::make_shared<const FileChange>(file_, mutate);
     if (change->empty()) return;
     perform({name,
              [this, change] {
@@ -133,14 +120,15 @@ void QuestDocument::dependency_changed(const std::filesystem::path& file) {
 }
 
 void QuestDocument::refresh() {
-    quest::SourceFile story{path(), without_drawing(file_)};
-    if (started_ && started_->path == story.path && started_->content == story.content) return;
+    const auto story =
+        std::make_shared<const quest::SourceFile>(quest::SourceFile{path(), without_drawing(file_)});
+    if (started_ && started_->path == story->path && started_->content == story->content) return;
     started_ = story;
     building_ = true;
-    run_in_background([this, builder = builder_, story = std::move(story),
+    run_in_background([this, builder = builder_, story,
                        readers = Builder::Readers{snapshot_files(), snapshot_files(), snapshot_files()}](
                           Progress& progress) {
-        const auto build = std::make_shared<const Build>(builder->build(story, readers, progress));
+        const auto build = std::make_shared<const Build>(builder->build(*story, readers, progress));
         return [this, build] { take_build(build); };
     });
 }

@@ -87,7 +87,7 @@ private:
 
     std::shared_ptr<Builder> builder_ = std::make_shared<Builder>();
     /// The path and the contents, less the drawing, that the last build started from.
-    std::optional<quest::SourceFile> started_;
+    std::shared_ptr<const quest::SourceFile> started_;
     bool building_ = true;
     std::shared_ptr<const Build> build_;
     std::shared_ptr<const Build> readable_build_;  ///< The last that could read all its files.

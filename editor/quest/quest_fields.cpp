@@ -10,6 +10,8 @@ namespace {
 using source::QuestAmount;
 using Type = Field::Type;
 
+constexpr qsizetype kMostNamed = 8;
+
 Quantity count_of(const char* unit, double least) {
     return {unit, least, petri::kMaxTokens, 1, true};
 }
@@ -254,6 +256,10 @@ void add_proof(Rows<source::Quest>& rows, const quest::Campaign& campaign, const
             if (as_first && is_this(first)) names << rows.catalogue.name(campaign.elements[second].id);
             if (as_second && is_this(second)) names << rows.catalogue.name(campaign.elements[first].id);
         }
+        if (const qsizetype more = names.size() - kMostNamed; more > 1) {
+            names.resize(kMostNamed);
+            names << QString("%1 more").arg(more);
+        }
         if (!order.pairs_complete) names << "perhaps others";
         return names.empty() ? "None" : names.join(", ");
     };
@@ -277,7 +283,8 @@ std::vector<Field> quest_fields(QuestDocument& document, const Entry& entry) {
                 rows.elements({Sort::level}, "None"));
     rows.conditions("Its steps can begin when", "These are added to the conditions of each of its steps.");
     rows.properties();
-    if (document.review()) add_proof(rows, *document.build()->campaign, document.review()->order);
+    if (document.review() && document.selection().size() <= 1)
+        add_proof(rows, *document.build()->campaign, document.review()->order);
     return rows.all;
 }
 
@@ -445,8 +452,7 @@ void add_campaign_proof(std::vector<Field>& rows, const quest::Campaign& campaig
         rows.back().section = "Proved";
     };
     const auto names = [&](const std::vector<std::uint32_t>& elements) {
-        constexpr std::size_t kMostNamed = 8;
-        if (elements.size() > kMostNamed) return QString::number(elements.size());
+        if (std::ssize(elements) > kMostNamed) return QString::number(elements.size());
         QStringList titles;
         for (const std::uint32_t element : elements) titles << title_of(campaign.elements[element]);
         return titles.empty() ? QString("None") : titles.join(u'\n');

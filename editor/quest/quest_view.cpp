@@ -168,6 +168,7 @@ void QuestView::show_results() {
     const std::shared_ptr<const Build> earlier = std::exchange(shown_build_, document_.build());
     if (!shown_build_) return;
     const bool is_new = earlier != shown_build_;
+    if (shown_build_->campaign) net_build_ = shown_build_;
     if (is_new && game_) {
         replay_timer_.stop();
         if (std::unique_ptr<Playthrough> next = Playthrough::start(shown_build_)) {
@@ -178,10 +179,7 @@ void QuestView::show_results() {
             stop_game();
         }
     }
-    if (is_new && shown_build_->campaign) {
-        net_build_ = shown_build_;
-        if (net_of_) show_net();
-    }
+    if (is_new && shown_build_->campaign && net_of_) show_net();
 
     // The tags stay as they are until the verifier has spoken again, so that they do not blink at each edit.
     auto tags = shown_build_->campaign ? options_.tags : decltype(options_.tags)();

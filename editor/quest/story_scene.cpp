@@ -188,7 +188,7 @@ private:
         node.shape = Shape::pill;
         node.tone = Tone::teal;
         node.box.setSize({148, 40});
-        if (item.counter) node.title.prepend("# ");
+        if (item.counter) node.detail = "counter";
         if (item.initial > 0) node.detail = QString("starts at %1").arg(item.initial);
         if (item.max)
             node.detail += (item.initial > 0 ? QString(", ≤ %1") : QString("at most %1")).arg(*item.max);

@@ -172,6 +172,10 @@ TEST_F(Authoring, TheNetUnderAStepShowsItsTokens) {
     click_node("finish");
     EXPECT_EQ(mark("in progress").tokens, 0);
     EXPECT_EQ(mark("Coin").tokens, 1);
+    // The net and the game both follow an edit that makes the net larger.
+    quests().add_after("coin", {});
+    settle();
+    EXPECT_EQ(mark("Coin").tokens, 1);
     key("Esc");
     EXPECT_EQ(mark("Work").badge, "done");
 }

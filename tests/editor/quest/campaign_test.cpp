@@ -99,6 +99,16 @@ TEST_F(Campaigns, AnIncludedFileIsProvedWithItsCampaignWhileUnsaved) {
     EXPECT_TRUE(test::wait_until([&] { return root.verdict().kind == Kind::soft_lock; }));
 }
 
+TEST_F(Campaigns, AProblemInAnotherFileReplaysToo) {
+    write_source("part.quest.json", R"("steps": [{"id": "leave", "when": [{"not_after": "sleep"}]},
+                                                {"id": "sleep", "title": "Sleep", "instant": true}])");
+    open_new("root.quest.json", kRoot);
+    click_row("problems", "stuck");
+    settle();
+    watch_replay();
+    EXPECT_EQ(mark("Sleep").badge, "point of no return");
+}
+
 TEST_F(Campaigns, AFileIsIncludedFromTheMenu) {
     const std::filesystem::path part = write_source("part.quest.json", kPart);
     open_new("root.quest.json", R"("steps": [{"id": "wake", "title": "Wake"}])");
@@ -107,6 +117,26 @@ TEST_F(Campaigns, AFileIsIncludedFromTheMenu) {
     settle();
     EXPECT_THAT(quests().file().includes, ElementsAre("part.quest.json"));
     EXPECT_TRUE(node("Leave").locked);
+}
+
+TEST_F(Campaigns, AStepMovedBehindItsOwnGateIsFound) {
+    std::filesystem::copy(test::source_folder() / "samples/keep", folder.path());
+    open_new("siege.quest.json", R"("levels": [{"id": "keep", "title": "Keep"}],
+        "quests": [{"id": "siege", "level": "keep"}], "steps": [{"id": "lever", "title": "Pull the lever", "quest": "siege"}])");
+    click_node("Keep");
+    set_field("Level file", "keep.level.json");
+    settle();
+    set_field("Start node", "start");
+    click_node("Pull the lever");
+    set_field("Opens gates", "main-gate");
+    set_field("At node", "market");
+    EXPECT_EQ(verdict(), Kind::proved) << test::printed(document().problems());
+    set_field("At node", "courtyard");
+    EXPECT_EQ(verdict(), Kind::soft_lock);
+    EXPECT_THAT(test::codes(document().problems()), Contains("quest.dead-step"));
+    key("F5");
+    click_node("Pull the lever");
+    EXPECT_EQ(status(), "Not now: the gate \"main-gate\" is closed.");
 }
 
 TEST_F(Campaigns, AMigrationRuleFromTheInspectorMendsASave) {

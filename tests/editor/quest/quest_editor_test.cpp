@@ -62,9 +62,9 @@ void QuestEditorTest::drag_port(const QString& from, QPoint to) {
 
 void QuestEditorTest::choose(QComboBox* box, const QString& entry) {
     ASSERT_NE(box, nullptr);
+    box->setFocus();
     const int wanted = box->findText(entry);
     ASSERT_GE(wanted, 0) << "there is no entry " << entry.toStdString();
-    box->setFocus();
     key("F4");
     QAbstractItemView* entries = box->view();
     ASSERT_TRUE(test::wait_until([&] { return entries->isVisible(); }));
