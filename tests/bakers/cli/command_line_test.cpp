@@ -1,4 +1,6 @@
 // The commands of every kind, run as a build pipeline runs them, on levels.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "formats/baked/container.h"

@@ -1,5 +1,6 @@
 #include "formats/source/level.h"
 
+#include <fmt/core.h>
 #include <ovenbird/random.h>
 
 #include <set>

@@ -1,4 +1,5 @@
 #include <assimp/scene.h>
+#include <fmt/core.h>
 
 #include <assimp/Exporter.hpp>
 #include <assimp/Importer.hpp>

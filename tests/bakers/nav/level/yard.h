@@ -1,6 +1,8 @@
 // A level built from boxes, baked as the editor does it.
 #pragma once
 
+#include <fmt/core.h>
+
 #include "bakers/nav/level/level_baker.h"
 #include "tests/support/support.h"
 
