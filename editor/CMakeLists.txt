@@ -30,10 +30,12 @@ add_subdirectory(shell)
 add_subdirectory(graph)
 add_subdirectory(viewport)
 add_subdirectory(quest)
+add_subdirectory(nav)
 
 ovenbird_library(ovenbird_editor_kinds
     SOURCES kinds.cpp
     PUBLIC
+        ovenbird_editor_nav
         ovenbird_editor_shell
         ovenbird_editor_quest
 )

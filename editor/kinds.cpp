@@ -2,12 +2,16 @@
 
 #include <vector>
 
+#include "editor/nav/kind.h"
 #include "editor/quest/quest_editor.h"
 
 namespace ovenbird::editor {
 
 std::span<const EditorKind> editor_kinds() {
-    static const std::vector<EditorKind> kKinds{kQuestEditor};
+    static const std::vector<EditorKind> kKinds{
+        level_editor(),
+        kQuestEditor,
+    };
     return kKinds;
 }
 

@@ -112,8 +112,9 @@ Vec3 GizmoDrag::position(const Pointer& pointer) const {
     }
     Vec3 moved = origin_;
     float& coordinate = moved.*kCoordinates[static_cast<std::size_t>(part_)];
-    coordinate =
-        viewport_.snapped(coordinate + along_axis(pointer.position) - along_axis(pressed_), pointer.keys);
+    const float step = along_axis(pointer.position) - along_axis(pressed_);
+    coordinate = follows_surface_ ? viewport_.snapped(coordinate + step, pointer.keys)
+                                  : coordinate + viewport_.snapped(step, pointer.keys);
     return on_surface && part_ != GizmoPart::y ? viewport_.dropped(moved) : moved;
 }
 

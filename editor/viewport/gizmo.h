@@ -29,7 +29,7 @@ struct Gizmo {
 /// One drag of a point. It snaps as the viewport is set to, and Ctrl reverses the snap to the grid.
 class GizmoDrag {
 public:
-    /// With `follows_surface` false it ignores the snap to the surface.
+    /// With `follows_surface` false it ignores the surface, and moves by steps of the grid, not onto it.
     GizmoDrag(const Viewport& viewport, GizmoPart part, Vec3 origin, QPointF pressed,
               bool follows_surface = true);
 

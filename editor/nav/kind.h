@@ -1,0 +1,10 @@
+// The level editor, for the table of kinds.
+#pragma once
+
+#include "editor/shell/editor_kind.h"
+
+namespace ovenbird::editor {
+
+EditorKind level_editor();
+
+}  // namespace ovenbird::editor
