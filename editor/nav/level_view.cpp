@@ -111,7 +111,7 @@ void LevelView::preview_changed() {
     const Box bounds = document_.scenery().bounds();
     if (!is_empty(bounds)) {
         viewport().set_cut_range(bounds.min.y, bounds.max.y);
-        if (!std::exchange(has_framed_, true)) viewport().frame(bounds);
+        if (!std::exchange(has_framed_, true)) frame({});
     }
     Drawing pins;
     for (const Diagnostic& problem : document_.problems().all()) {
@@ -177,7 +177,7 @@ Box LevelView::bounds_of(const ElementId& id) {
 void LevelView::frame(const ElementIds& ids) {
     Box box = kNoBox;
     for (const ElementId& id : ids) grow(box, bounds_of(id));
-    viewport().frame(is_empty(box) ? document_.scenery().bounds() : with_surroundings(box));
+    is_empty(box) ? viewport().frame(document_.scenery().extent()) : viewport().frame(with_surroundings(box));
 }
 
 void LevelView::show_problem(Document&, const Diagnostic& problem) {
@@ -193,9 +193,10 @@ bool LevelView::import_file(const std::filesystem::path& file) {
     return true;
 }
 
-// Only while few elements are in view, and never one over another.
+// Only near by while few elements are in view, and never one over another.
 void LevelView::paint_labels(QPainter& painter) {
     constexpr std::size_t kMostInView = 80;
+    constexpr float kFarthest = 0.06F;  // Metres to a pixel.
     if (!shows_names_) return;
     const Camera& camera = viewport().camera();
     const QFont plain = painter.font();
@@ -207,7 +208,8 @@ void LevelView::paint_labels(QPainter& painter) {
         const std::optional<source::Node> node = document_.store().find_node(id);
         const std::optional<QPointF> seen =
             node && !node->guess.pending ? camera.project(node->position) : std::nullopt;
-        if (!seen) continue;
+        if (!seen || (camera.metres_per_pixel(node->position) > kFarthest && !document_.is_selected(id)))
+            continue;
         const QString name = painter.fontMetrics().elidedText(to_qt(id), Qt::ElideMiddle, 160);
         QRectF place(0, 0, painter.fontMetrics().horizontalAdvance(name) + 8,
                      painter.fontMetrics().height() + 1);

@@ -63,6 +63,7 @@ private:
     ProbeTool* probe_ = nullptr;
     QActionGroup* tool_actions_ = nullptr;
     QComboBox* option_box_ = nullptr;
+    QAction* option_place_ = nullptr;  ///< Of that box, in the tool bar.
     QComboBox* profile_box_ = nullptr;
     QList<QAction*> object_actions_;
     QList<QAction*> proposal_actions_;

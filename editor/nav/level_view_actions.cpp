@@ -34,7 +34,7 @@ QAction* LevelView::add_tool(const ActionSpec& spec, std::unique_ptr<LevelTool> 
         option_box_->clear();
         option_box_->addItems(tool->options());
         option_box_->setCurrentIndex(tool->chosen_option);
-        option_box_->setEnabled(option_box_->count() > 0);
+        option_place_->setVisible(option_box_->count() > 0);
     });
     action->setCheckable(true);
     tool_actions_->addAction(action);
@@ -65,7 +65,7 @@ void LevelView::add_tools() {
     probe_ = probe.get();
     add_tool({"Path Probe", "See the path that the game would take between two handles.", "probe", "P"},
              std::move(probe));
-    tool_bar().addWidget(option_box_);
+    option_place_ = tool_bar().addWidget(option_box_);
     const auto choose = [this](int index) {
         option_box_->setCurrentIndex(tool_->chosen_option = index);
         probe_->find_path();
@@ -189,7 +189,7 @@ void LevelView::add_display_actions() {
         document_.set_colouring(static_cast<Colouring>(index));
     });
     add_separator("View");
-    add_switch("View", {"Show Names", "Label the nodes while few are in view."}, shows_names_,
+    add_switch("View", {"Show Names", "Label the nodes that are near by."}, shows_names_,
                [this](bool on) { shows_names_ = on; });
     add_switch("View", {"Show Automatic Joins", "Draw the joins that the baker made."}, shows_joins_,
                [this](bool on) { shows_joins_ = on; });

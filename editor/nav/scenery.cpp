@@ -106,6 +106,23 @@ std::optional<Scenery::Hit> Scenery::cast(const Ray& ray, float cut, bool with_i
     return nearest;
 }
 
+std::vector<Vec3> Scenery::extent() const {
+    constexpr std::size_t kMostSamples = 4000;
+    std::vector<Vec3> points;
+    for (const Piece& piece : pieces_) {
+        const auto& vertices = (piece.solid->triangles.empty() ? piece.ignored : piece.solid)->triangles;
+        const std::size_t stride = 1 + vertices.size() / kMostSamples;
+        for (std::size_t i = 0; i < vertices.size(); i += stride) points.push_back(vertices[i].position);
+    }
+    // The samples may miss a few large triangles, so each side of the bounds gets a point too.
+    for (const auto axis : kCoordinates) {
+        for (const Vec3 end : {bounds_.min, bounds_.max}) {
+            if (!is_empty(bounds_)) points.emplace_back(centre(bounds_)).*axis = end.*axis;
+        }
+    }
+    return points;
+}
+
 Box Scenery::bounds_of_mesh(const std::string& id) const {
     for (const Piece& piece : pieces_) {
         if (piece.mesh.id == id)

@@ -39,6 +39,8 @@ public:
 
     /// Without what is ignored, unless that is all. Empty with no meshes.
     Box bounds() const { return bounds_; }
+    /// Points that span what `bounds` holds more tightly than its corners do, for framing.
+    std::vector<Vec3> extent() const;
     Box bounds_of_mesh(const std::string& id) const;
     const std::map<std::string, Object>& objects() const { return objects_; }
     const Object* find(const std::string& id) const;

@@ -41,8 +41,8 @@ int usage_error(const QString& cause) {
     return 2;
 }
 
-void save_screenshot(MainWindow& window, const fs::path& file, Diagnostics& diagnostics) {
-    // Until it has been idle for a moment, since one preview may start another.
+/// Until it has been idle for a moment, since one preview may start another.
+void wait_for_preview(const MainWindow& window) {
     QEventLoop loop;
     QTimer poll;
     int idle_polls = 0;
@@ -52,6 +52,19 @@ void save_screenshot(MainWindow& window, const fs::path& file, Diagnostics& diag
     });
     poll.start(40);
     loop.exec();
+}
+
+void select_element(const MainWindow& window, const QString& id, Diagnostics& diagnostics) {
+    wait_for_preview(window);
+    const DocumentTab* tab = window.current_tab();
+    if (tab != nullptr && tab->document().contains(id.toStdString()))
+        return tab->document().select({id.toStdString()});
+    diagnostics.error("editor.unknown-element",
+                      fmt::format("there is no element \"{}\" to select", id.toStdString()));
+}
+
+void save_screenshot(MainWindow& window, const fs::path& file, Diagnostics& diagnostics) {
+    wait_for_preview(window);
     QBuffer png;
     window.grab().save(&png, "PNG");
     write_file(file, std::as_bytes(std::span(png.data())), diagnostics);
@@ -115,7 +128,8 @@ int run_editor(int argc, char** argv, std::span<const EditorKind> kinds) {
     const QCommandLineOption screenshot("screenshot", "Wait for the preview, save the window and exit.",
                                         "F.png");
     const QCommandLineOption look("theme", "Use this theme for this run.", "dark|light");
-    parser.addOptions({screenshot, look});
+    const QCommandLineOption select("select", "Select this element once the preview is ready.", "ID");
+    parser.addOptions({screenshot, look, select});
     if (!parser.parse(QCoreApplication::arguments())) return usage_error(parser.errorText());
     if (parser.isSet(help)) parser.showHelp();
     if (parser.isSet(version)) parser.showVersion();
@@ -141,13 +155,16 @@ int run_editor(int argc, char** argv, std::span<const EditorKind> kinds) {
     // Otherwise Qt closes the window and opens it again when the first 3D view appears.
     if (has_opengl()) (new QOpenGLWidget(&window))->hide();
     window.show();
+    if (parser.isSet(select) && !diagnostics.has_errors())
+        select_element(window, parser.value(select), diagnostics);
+    if (!window.isVisible()) return 0;
     if (parser.isSet(screenshot)) {
         if (!diagnostics.has_errors())
             save_screenshot(window, path_from_qt(parser.value(screenshot)), diagnostics);
         return report(diagnostics);
     }
     if (report(diagnostics) != 0)
-        show_error(&window, "Cannot open " + parser.positionalArguments().front(), summary(diagnostics));
+        show_error(&window, "Cannot open " + parser.positionalArguments().value(0), summary(diagnostics));
     window.offer_recovery();
     return QApplication::exec();
 }

@@ -6,6 +6,7 @@
 #include <QPainter>
 #include <QPixmapCache>
 #include <QProxyStyle>
+#include <QStyleOption>
 #include <QSvgRenderer>
 #include <QToolTip>
 
@@ -80,7 +81,7 @@ QScrollArea { border: none; }
 #panel { background: @panel; }
 #faint { color: @faint; }
 #title { font-size: 26px; font-weight: bold; }
-#heading { color: @faint; font-weight: bold; padding-top: 6px; }
+#heading { color: @faint; font-weight: bold; padding-top: 6px; qproperty-indent: 0; }
 #banner { background: @banner; border-bottom: 1px solid @border; }
 #popup { background: @panel; border: 1px solid @border; }
 QPushButton#card { background: @panel; border: 1px solid @border; border-radius: 6px; }
@@ -131,7 +132,7 @@ public:
             case SP_LineEditClearButton:
                 return icon("close");
             case SP_TitleBarNormalButton:
-                return icon("copy");
+                return icon("float");
             case SP_ToolBarHorizontalExtensionButton:
                 return icon("more");
             case SP_MessageBoxCritical:
@@ -144,6 +145,29 @@ public:
             default:
                 return QProxyStyle::standardIcon(which, option, widget);
         }
+    }
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        if (element != PE_PanelButtonCommand && element != PE_IndicatorCheckBox) {
+            return QProxyStyle::drawPrimitive(element, option, painter, widget);
+        }
+        const auto has = [option](State state) { return option->state.testFlags(state); };
+        const auto* button = qstyleoption_cast<const QStyleOptionButton*>(option);
+        const bool is_default =
+            button != nullptr && button->features.testFlag(QStyleOptionButton::DefaultButton);
+        const bool is_box = element == PE_IndicatorCheckBox;
+        const QColor outline = is_box ? theme().faint_text : theme().border;
+        const float shade = has(State_Sunken) ? 0.15F : has(State_MouseOver | State_Enabled) ? 0.07F : 0;
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(is_default || has(State_HasFocus | State_KeyboardFocusChange) ? theme().accent
+                                                                                      : outline);
+        painter->setBrush(blend(is_box ? theme().input : theme().raised, theme().text, shade));
+        painter->drawRoundedRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3);
+        if (is_box && has(State_On)) icon("check").paint(painter, option->rect);
+        if (is_box && has(State_NoChange)) painter->fillRect(option->rect.adjusted(4, 4, -4, -4), outline);
+        painter->restore();
     }
 
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,

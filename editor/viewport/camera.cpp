@@ -49,20 +49,30 @@ void Camera::focus_on(Vec3 point) {
     target_ = from + forward_ * distance_;
 }
 
-void Camera::frame(const Box& box) {
-    if (is_empty(box)) return;
+void Camera::frame(std::span<const Vec3> points) {
+    constexpr float kShareFilled = 0.9F;
+    if (points.empty()) return;
+    Box box = kNoBox;
+    for (const Vec3 point : points) grow(box, point);
     target_ = centre(box);
-    const auto aspect = static_cast<float>(size_.width() / size_.height());
+    // For each pair of opposite sides, slide both inward until they touch a point. The eye is where they
+    // meet.
     float distance = kNearest;
-    for (int corner = 0; corner < 8; ++corner) {
-        const Vec3 offset = Vec3{corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
-                                 corner & 4 ? box.max.z : box.min.z} -
-                            target_;
-        const float reach = std::max(std::abs(dot(offset, right_)) / aspect, std::abs(dot(offset, up_)));
-        // In perspective the near corners may overhang a little: a box's corners are mostly air.
-        distance = std::max(distance, top_view_ ? 1.1F * reach / kHalfView
-                                                : reach / kHalfView - 0.6F * dot(offset, forward_));
+    Vec3 shift;
+    const auto aspect = static_cast<float>(size_.width() / size_.height());
+    for (const auto& [side, slope] :
+         {std::pair(right_, kShareFilled * kHalfView * aspect), std::pair(up_, kShareFilled * kHalfView)}) {
+        float high = -kInfinity;
+        float low = kInfinity;
+        for (const Vec3 point : points) {
+            const float widening = top_view_ ? 0 : slope * dot(point - target_, forward_);
+            high = std::max(high, dot(point - target_, side) - widening);
+            low = std::min(low, dot(point - target_, side) + widening);
+        }
+        distance = std::max(distance, (high - low) / (2 * slope));
+        shift = shift + side * ((high + low) / 2);
     }
+    target_ = target_ + shift;
     distance_ = std::min(distance, kFarthest);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <QRectF>
+#include <span>
 
 #include "editor/viewport/space.h"
 
@@ -38,7 +39,8 @@ public:
     void zoom(Vec3 fixed, float factor);
     /// Puts the target at a point's depth. The picture stays the same.
     void focus_on(Vec3 point);
-    void frame(const Box& box);
+    /// Fills the view with the points, from the present direction.
+    void frame(std::span<const Vec3> points);
 
     Ray ray(QPointF point) const;
     /// Nothing behind the camera.

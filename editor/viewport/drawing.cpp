@@ -39,13 +39,10 @@ void Drawing::add_circle(Vec3 centre, float radius, Colour colour, float width) 
 }
 
 void Drawing::add_box(const Box& box, Colour colour, float width) {
-    const auto corner = [&](int bits) {
-        return Vec3{bits & 1 ? box.max.x : box.min.x, bits & 2 ? box.max.y : box.min.y,
-                    bits & 4 ? box.max.z : box.min.z};
-    };
-    for (int bits = 0; bits < 8; ++bits) {
-        for (const int axis : {1, 2, 4}) {
-            if ((bits & axis) == 0) add_line(corner(bits), corner(bits | axis), colour, width);
+    const std::array<Vec3, 8> corners = corners_of(box);
+    for (std::size_t bits = 0; bits < 8; ++bits) {
+        for (const std::size_t axis : {1U, 2U, 4U}) {
+            if ((bits & axis) == 0) add_line(corners[bits], corners[bits | axis], colour, width);
         }
     }
 }

@@ -49,6 +49,15 @@ inline void grow(Box& box, Vec3 point) {
     grow(box, {point, point});
 }
 
+/// Bits 0, 1 and 2 of the index choose the high x, y and z.
+inline std::array<Vec3, 8> corners_of(const Box& box) {
+    std::array<Vec3, 8> corners;
+    for (std::size_t i = 0; i < 8; ++i)
+        corners[i] = {i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.y : box.min.y,
+                      i & 4 ? box.max.z : box.min.z};
+    return corners;
+}
+
 inline float Vec3::* longest_axis(const Box& box) {
     const Vec3 size = box.max - box.min;
     return size.x >= size.y && size.x >= size.z ? &Vec3::x : size.y >= size.z ? &Vec3::y : &Vec3::z;

@@ -144,19 +144,24 @@ void Viewport::redraw() {
 }
 
 void Viewport::frame(const Box& box) {
-    framed_ = box;
-    camera_.frame(box);
+    const std::array<Vec3, 8> corners = corners_of(box);
+    if (!is_empty(box)) frame(std::vector<Vec3>(corners.begin(), corners.end()));
+}
+
+void Viewport::frame(std::vector<Vec3> points) {
+    framed_ = std::move(points);
+    camera_.frame(framed_);
     redraw();
 }
 
 void Viewport::camera_moved() {
-    framed_.reset();
+    framed_.clear();
     redraw();
 }
 
 void Viewport::set_top_view(bool on) {
     camera_.set_top_view(on);
-    if (framed_) camera_.frame(*framed_);
+    camera_.frame(framed_);
     redraw();
 }
 
@@ -229,7 +234,7 @@ bool Viewport::event(QEvent* event) {
 
 void Viewport::resizeEvent(QResizeEvent*) {
     camera_.set_size(size());
-    if (framed_) camera_.frame(*framed_);
+    camera_.frame(framed_);
     if (canvas_ != nullptr) canvas_->setGeometry(rect());
     overlay_->setGeometry(rect());
     cut_slider_->setGeometry(width() - 56, 96, 24, std::max(40, std::min(300, height() - 180)));

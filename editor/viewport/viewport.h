@@ -70,6 +70,7 @@ public:
     const Camera& camera() const { return camera_; }
     /// It frames the box again when the view is resized, until the designer moves the camera.
     void frame(const Box& box);
+    void frame(std::vector<Vec3> points);
     void set_top_view(bool on);
 
     /// Hides all above a height. Infinite for no cut.
@@ -115,7 +116,7 @@ private:
     void paint_over(QPainter& painter);
 
     Camera camera_;
-    std::optional<Box> framed_;
+    std::vector<Vec3> framed_;
     float cut_ = kInfinity;
     QString why_blank_;
     QWidget* canvas_ = nullptr;
