@@ -17,6 +17,9 @@ include(cmake/targets.cmake)
 
 add_subdirectory(formats/baked)
 add_subdirectory(runtime)
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(samples)
+endif()
 
 if(OVENBIRD_TOOLS)
     include(cmake/dependencies.cmake)

@@ -21,6 +21,9 @@ inline constexpr std::int32_t kTileUnits = 32768;
 /// Tile coordinates stay within this of 0.
 inline constexpr std::int32_t kMaxTileCoordinate = 1 << 24;
 
+/// A profile's tiles lie in a square of this many a side.
+inline constexpr std::int32_t kMaxTileSpan = 1023;
+
 /// The elements `first` to `first + count - 1` of another array.
 struct Range {
     std::uint32_t first;
@@ -107,7 +110,7 @@ struct Stop {
 // ---- A tile's block. It names nothing outside itself but areas and gates.
 
 /// The header is followed by these arrays in this order, each starting at a multiple of 4 bytes: Vertex,
-/// Polygon (and one more, which ends the last cover), Corner, Piece, Slot, Triangle, and covers (uint16).
+/// Polygon (and one more, which ends the last ranges), Corner, Piece, Slot, Triangle, and covers (uint16).
 /// A reader ignores what comes after them.
 struct BlockHeader {
     std::uint32_t vertex_count;
@@ -135,13 +138,17 @@ inline constexpr int kBoxShift = 8;
 /// Convex. It and the triangles are wound so that (b.x - a.x) * (c.z - a.z) >= (b.z - a.z) * (c.x - a.x).
 struct Polygon {
     std::uint32_t first_corner;
-    std::uint32_t first_cover;  ///< Its cover lists the triangles that give its heights.
+    std::uint32_t ways;  ///< A bit for each edge that is neither a wall nor a dead end.
+    // Its heights come from its own triangles, whose middles lie in it, and from its cover, which lists the
+    // others that reach into it. Each range ends where the next polygon's starts.
+    std::uint32_t first_triangle;
+    std::uint32_t first_cover;
     std::uint16_t piece;
     std::uint8_t corner_count;
     std::uint8_t area;
     std::array<std::uint8_t, 4> box;  ///< Least x, least z, greatest x, greatest z; all rounded down.
 };
-static_assert(sizeof(Polygon) == 16);
+static_assert(sizeof(Polygon) == 24);
 
 /// What lies across an edge.
 enum class Edge : std::uint8_t {
@@ -158,8 +165,10 @@ struct Corner {
     std::uint16_t neighbour;      ///< A polygon; for a seam, a slot.
     std::uint8_t neighbour_edge;  ///< Which of that polygon's edges this one is.
     Edge edge;
+    std::uint16_t x;  ///< Those of the vertex, repeated where searches read them.
+    std::uint16_t z;
 };
-static_assert(sizeof(Corner) == 6);
+static_assert(sizeof(Corner) == 10);
 
 /// The connected polygons of one area and one gate.
 struct Piece {
@@ -175,10 +184,7 @@ struct Slot {
     std::uint16_t edge;
 };
 
-struct Triangle {
-    std::array<std::uint16_t, 3> vertices;
-    std::uint16_t polygon;  ///< The one that holds its middle.
-};
+using Triangle = std::array<std::uint16_t, 3>;
 
 /// Where each array of a block starts, in bytes from its header.
 struct BlockLayout {
@@ -255,7 +261,7 @@ inline constexpr Tag kRouteUses = tag("RUSE");    // uint8 for each route: 1 if 
 /// rounded down to steps. They are taken with every gate open and every link two-way, so they remain lower
 /// bounds whatever the game closes.
 inline constexpr Tag kLandmarks = tag("LMRK");
-inline constexpr std::size_t kLandmarkCount = 16;
+inline constexpr std::size_t kLandmarkCount = 8;
 using Distances = std::array<std::int16_t, kLandmarkCount>;
 inline constexpr Tag kLandmarkSteps = tag("LSTP");  // float for each group: a step, in tile units
 

@@ -233,6 +233,16 @@ bool within_limits(const AssemblyInput& input, Diagnostics& diagnostics) {
                           fmt::format("the level has {} {}; the limit is {}", count, what, most));
         return false;
     };
+    for (const AssemblyInput::Profile& profile : input.profiles) {
+        std::vector<TileKey> keys;
+        for (const auto& tile : profile.surface.tiles) keys.push_back(tile->key);
+        if (is_within_span(keys)) continue;
+        diagnostics.error("nav.too-wide",
+                          fmt::format("the navmesh is more than {:.0f} m across, the limit at this cell "
+                                      "size; set bounds, or check the units",
+                                      (stored::kMaxTileSpan - 1.0) * kTileUnits * profile.surface.grid.unit));
+        return false;
+    }
     return check("profiles", input.profiles.size(), stored::kMaxProfiles) &&
            check("areas", input.areas.size(), stored::kMaxAreas) &&
            check("gates", input.gates.size(), stored::kNoGate);

@@ -41,7 +41,12 @@ struct Layout {
     explicit Layout(const MeshData& data) : mesh(data), first_link_end(data.polygon_count, kNone) {
         for (const TileView& tile : mesh.tiles) {
             for (std::uint32_t index = 0; index < tile.header->polygon_count; ++index) {
-                middles.push_back(middle_of(faces.emplace_back(tile, index)));
+                const Face& face = faces.emplace_back(tile, index);
+                middles.push_back(middle_of(face));
+                std::uint32_t& open = ways.emplace_back();
+                for (std::uint32_t edge = 0; edge < face.count; ++edge) {
+                    open |= (face.corners[edge].edge != stored::Edge::wall ? 1U : 0U) << edge;
+                }
             }
         }
         for (std::uint32_t end = 0; end < mesh.link_ends.size(); ++end) {
@@ -65,6 +70,7 @@ struct Layout {
     const MeshData& mesh;
     std::vector<Face> faces;
     std::vector<Point> middles;
+    std::vector<std::uint32_t> ways;  ///< Dead ends included.
     std::vector<std::uint32_t> first_link_end;
     std::vector<LinkEnd> link_ends;
 };
@@ -143,7 +149,7 @@ public:
             free_slots_.push_back(slot);
             origin_index_ = branch.root;
             origin_ = origins_[branch.root];
-            if (origin_.version == branch.version) spread(branch, origin_.position);
+            if (origin_.version == branch.version) spread(branch, eye_ = Eye(origin_.position));
         }
         return std::move(distances_);
     }
@@ -182,13 +188,18 @@ private:
              distance);
     }
 
+    std::uint32_t ways(const Face& face) const { return layout_.ways[face.id()]; }
+
     Side passage(const Face& face, std::uint32_t edge) const {
         return mesh_.across(*face.tile, face.corners[edge]);
     }
 
-    void on_blocked(const Face&, std::uint32_t, const Cone&, const Opening&) {}
+    /// Elsewhere than in a corridor a window must wait, so that others can dominate or join it.
+    static bool hurries(std::uint32_t ways) { return (ways & (ways - 1)) == 0; }
 
-    void on_turn(const Face& face, std::uint32_t corner, Point direction, Branch::Kind kind) {
+    void on_blocked(Cone, const Opening&) {}
+
+    void on_turn(const Face& face, std::uint32_t corner, Sight direction, Branch::Kind kind) {
         const std::uint32_t vertex = face.tile->first_vertex + face.corners[corner].vertex;
         const double distance = origin_.distance + length(direction);
         if (distance > distances_[vertex] + kTolerance) return;
@@ -196,17 +207,18 @@ private:
              face.point(corner), distance);
     }
 
-    void on_window(const Cone& cone, Side at, const Opening& opening) {
-        const Point along = opening.left - opening.right;
+    void on_window(Cone cone, Side at, const Opening& opening) {
+        const Point right = opening.right.in_units();
+        const Point along = opening.left.in_units() - right;
         const double width = length(along);
-        const double first = cone.right == opening.right ? 0 : opening.share(cone.right);
-        const double last = cone.left == opening.left ? 1 : opening.share(cone.left);
-        const double to_first = origin_.distance + length(opening.right + along * first);
-        const double to_last = origin_.distance + length(opening.right + along * last);
+        const double first = opening.share(cone.right);
+        const double last = opening.share(cone.left);
+        const double to_first = origin_.distance + length(right + along * first);
+        const double to_last = origin_.distance + length(right + along * last);
         // If an end of the edge gives a shorter way to the window's far side, it does to all of the window.
-        const double* known = &distances_[opening.tile->first_vertex];
-        if (known[opening.right_vertex] + last * width < to_last - kTolerance ||
-            known[opening.left_vertex] + (1 - first) * width < to_first - kTolerance) {
+        const double* known = &distances_[opening.face.tile->first_vertex];
+        if (known[opening.right_vertex()] + last * width < to_last - kTolerance ||
+            known[opening.left_vertex()] + (1 - first) * width < to_first - kTolerance) {
             return;
         }
         // A vertex in open ground splits a cone. Joining the halves again keeps the flood linear.
@@ -230,16 +242,16 @@ private:
 
     template <class Sees>
     void on_polygon(const Face& face, const Sees& sees) {
-        for (const stored::Corner& corner : std::span(face.corners, face.count)) {
-            const Point direction = face.tile->point(corner.vertex) - origin_.position;
-            double& known = distances_[face.tile->first_vertex + corner.vertex];
+        for (std::uint32_t corner = 0; corner < face.count; ++corner) {
+            const Sight direction = eye_.to(face, corner);
+            double& known = distances_[face.tile->first_vertex + face.corners[corner].vertex];
             if (sees(direction)) known = std::min(known, origin_.distance + length(direction));
         }
         for (std::uint32_t end = layout_.first_link_end[face.id()]; end != kNone;
              end = layout_.link_ends[end].next) {
             const Point entry = layout_.link_ends[end].point;
             const Layout::LinkEnd& exit = layout_.link_ends[end ^ 1];
-            if (!sees(entry - origin_.position)) continue;
+            if (!sees(eye_.to(entry))) continue;
             open_source(mesh_.vertex_count + (end ^ 1), exit.polygon, exit.point,
                         origin_.distance + length(entry - origin_.position) + length(exit.point - entry));
         }
@@ -254,6 +266,7 @@ private:
     std::vector<std::uint32_t> waiting_;  ///< For each edge, the slot of the last window pushed through it.
     IndexQueue queue_;
     Origin origin_;
+    Eye eye_;
     std::uint32_t origin_index_ = 0;
 };
 

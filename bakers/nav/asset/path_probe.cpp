@@ -11,14 +11,13 @@
 namespace ovenbird::nav {
 namespace {
 
-/// Whether no field of the line is a number, as in "from_x,from_y,from_z".
+constexpr std::string_view kSeparators = ",; \t";
+
+/// Whether the line starts with a word, as a title or "x1,y1,z1" does.
 bool is_heading(std::string_view line) {
-    for (std::size_t start = 0; start < line.size();) {
-        const std::size_t end = std::min(line.find_first_of(",; \t\r", start), line.size());
-        if (parse_number(line.substr(start, end - start))) return false;
-        start = end + 1;
-    }
-    return true;
+    const std::string rest = to_lower(line.substr(line.find_first_not_of(kSeparators)));
+    const std::string first = rest.substr(0, rest.find_first_of(kSeparators));
+    return first.find_first_of("0123456789+-.") != 0 && first != "nan" && first != "inf";
 }
 
 template <class Name>
@@ -77,7 +76,7 @@ std::optional<std::vector<PathEnds>> read_path_queries(const std::filesystem::pa
         ++number;
         line.resize(std::min(line.find('#'), line.size()));
         std::erase(line, '"');
-        if (line.find_first_not_of(",; \t") == std::string::npos || (queries.empty() && is_heading(line)))
+        if (line.find_first_not_of(kSeparators) == std::string::npos || (queries.empty() && is_heading(line)))
             continue;
         const std::optional<std::vector<double>> values = parse_numbers(line);
         const auto fits = [](double value) { return std::abs(value) <= std::numeric_limits<float>::max(); };

@@ -124,6 +124,8 @@ private:
         for (std::size_t at = 0; at < corners_.size(); ++at) {
             if (fans.of[at] == vertices_.size()) add_vertex(corners_[at].vertex);
             corners_[at].vertex = static_cast<std::uint16_t>(fans.of[at]);
+            corners_[at].x = vertices_[fans.of[at]].x;
+            corners_[at].z = vertices_[fans.of[at]].z;
         }
         outline_vertices_ = fans.count;
     }
@@ -144,6 +146,14 @@ private:
                 leaf = out->neighbour;
                 corners_of(leaf)[out->neighbour_edge].edge = Edge::dead_end;
                 --ways[leaf];
+            }
+        }
+        for (std::size_t index = 0; index < polygons_.size(); ++index) {
+            const auto corners = corners_of(index);
+            for (std::size_t edge = 0; edge < corners.size(); ++edge) {
+                const bool leads_on =
+                    corners[edge].edge != Edge::wall && corners[edge].edge != Edge::dead_end;
+                polygons_[index].ways |= (leads_on ? 1U : 0U) << edge;
             }
         }
     }
@@ -185,8 +195,10 @@ private:
     }
 
     bool holds_middle(std::size_t polygon, const stored::Triangle& triangle) {
-        const Point thrice =
-            point(triangle.vertices[0]) + point(triangle.vertices[1]) + point(triangle.vertices[2]);
+        Point thrice;
+        for (const std::uint16_t vertex : triangle) {
+            thrice = thrice + Point{1.0 * mesh_.vertices[vertex].x, 1.0 * mesh_.vertices[vertex].z};
+        }
         const auto corners = corners_of(polygon);
         Point a = point(corners.back().vertex) * 3 - thrice;
         return std::ranges::all_of(corners, [&](const stored::Corner& corner) {
@@ -195,30 +207,37 @@ private:
         });
     }
 
+    std::span<const std::uint16_t> cover_of(std::size_t index) const {
+        const TileMesh::Polygon& polygon = mesh_.polygons[kept_[index]];
+        return std::span(mesh_.covers).subspan(polygon.first_cover, polygon.cover_count);
+    }
+
     void copy_triangles() {
-        std::vector<std::uint32_t> renumbered(mesh_.triangles.size(), kNone);
-        for (std::size_t index = 0; index < polygons_.size(); ++index) {
-            const TileMesh::Polygon& polygon = mesh_.polygons[kept_[index]];
-            const auto owner = static_cast<std::uint16_t>(index);
-            polygons_[index].first_cover = static_cast<std::uint32_t>(covers_.size());
-            for (const std::uint16_t original :
-                 std::span(mesh_.covers).subspan(polygon.first_cover, polygon.cover_count)) {
-                std::uint32_t& triangle = renumbered[original];
-                if (triangle == kNone) {
-                    triangle = static_cast<std::uint32_t>(triangles_.size());
-                    stored::Triangle& added =
-                        triangles_.emplace_back(stored::Triangle{mesh_.triangles[original], owner});
-                    for (std::uint16_t& vertex : added.vertices) {
-                        vertex = first_copy_[vertex] == kNone
-                                     ? add_vertex(vertex)
-                                     : static_cast<std::uint16_t>(first_copy_[vertex]);
-                    }
-                } else if (holds_middle(index, triangles_[triangle])) {
-                    triangles_[triangle].polygon = owner;
-                }
-                covers_.push_back(static_cast<std::uint16_t>(triangle));
+        std::vector<std::uint32_t> owners(mesh_.triangles.size(), kNone);
+        for (std::uint32_t index = 0; index < polygons_.size(); ++index) {
+            for (const std::uint16_t triangle : cover_of(index)) {
+                if (owners[triangle] == kNone || holds_middle(index, mesh_.triangles[triangle]))
+                    owners[triangle] = index;
             }
         }
+        std::vector<std::uint16_t> renumbered(mesh_.triangles.size());
+        triangles_.reserve(mesh_.triangles.size());
+        for (std::uint32_t index = 0; index < polygons_.size(); ++index) {
+            polygons_[index].first_triangle = static_cast<std::uint32_t>(triangles_.size());
+            polygons_[index].first_cover = static_cast<std::uint32_t>(covers_.size());
+            for (const std::uint16_t triangle : cover_of(index)) {
+                if (owners[triangle] != index) {
+                    covers_.push_back(triangle);
+                    continue;
+                }
+                renumbered[triangle] = static_cast<std::uint16_t>(triangles_.size());
+                for (std::uint16_t& vertex : triangles_.emplace_back(mesh_.triangles[triangle])) {
+                    vertex = first_copy_[vertex] == kNone ? add_vertex(vertex)
+                                                          : static_cast<std::uint16_t>(first_copy_[vertex]);
+                }
+            }
+        }
+        for (std::uint16_t& triangle : covers_) triangle = renumbered[triangle];
     }
 
     void measure() {
@@ -245,7 +264,9 @@ private:
         const stored::BlockHeader header{
             count(vertices_), outline_vertices_, count(polygons_), count(corners_), count(pieces_),
             count(slots_),    count(triangles_), count(covers_),   lowest.y,        highest.y};
-        polygons_.push_back({.first_corner = count(corners_), .first_cover = count(covers_)});
+        polygons_.push_back({.first_corner = count(corners_),
+                             .first_triangle = count(triangles_),
+                             .first_cover = count(covers_)});
         const stored::BlockLayout layout(header);
         block_.words.resize(layout.end / 4);
         const auto put = [&](std::uint64_t offset, const auto& items) {

@@ -116,10 +116,9 @@ private:
     /// Each of the height triangles, cut to an outline.
     std::vector<std::vector<Spot>> clip_cover(const Outline& outline) const {
         std::vector<std::vector<Spot>> parts;
-        for (std::uint32_t cover = face_.polygon().first_cover;
-             cover < tile_.polygons[face_.index + 1].first_cover; ++cover) {
+        for (std::uint32_t triangle = 0; triangle < face_.triangle_count(); ++triangle) {
             std::vector<Spot> part;
-            for (const std::uint16_t vertex : tile_.triangles[tile_.covers[cover]].vertices) {
+            for (const std::uint16_t vertex : face_.triangle(triangle)) {
                 part.push_back({tile_.point(vertex), tile_.vertices[vertex].y});
             }
             for (std::size_t edge = 0; edge < outline.size(); ++edge) {

@@ -24,18 +24,18 @@ public:
     bool overflowed() const { return overflowed_; }
     float least() const { return std::bit_cast<float>(static_cast<std::uint32_t>(heap_[1] >> 32)); }
 
-    /// The priority is not negative.
-    void push(float priority, const Branch& branch) {
+    /// Gives the branch to fill in. The priority is not negative.
+    Branch& push(float priority) {
         if (size_ == branches_.size()) {
             overflowed_ = true;
-            return;
+            return lost_;
         }
         std::size_t hole = ++size_;
         const auto slot = static_cast<std::uint32_t>(size_ > used_ ? used_++ : heap_[hole]);
-        branches_[slot] = branch;
         const std::uint64_t key = std::uint64_t{std::bit_cast<std::uint32_t>(priority)} << 32 | slot;
         for (; hole > 1 && heap_[hole / 2] > key; hole /= 2) heap_[hole] = heap_[hole / 2];
         heap_[hole] = key;
+        return branches_[slot];
     }
 
     /// Good until the next push.
@@ -62,6 +62,7 @@ private:
     std::size_t size_ = 0;
     std::size_t used_ = 0;
     bool overflowed_ = false;
+    Branch lost_;
 };
 
 }  // namespace ovenbird::nav

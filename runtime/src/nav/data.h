@@ -4,6 +4,7 @@
 
 #include <ovenbird/nav_query.h>
 
+#include <algorithm>
 #include <new>
 
 #include "formats/baked/nav.h"
@@ -12,6 +13,9 @@
 namespace ovenbird::nav {
 
 namespace stored = baked::nav;
+
+/// Query points are rounded to this many steps a unit.
+inline constexpr std::int32_t kLatticeSteps = 64;
 
 /// A position or direction seen from above, in tile units from the grid's origin. Vertices are whole numbers
 /// and query points are rounded to a binary fraction, so differences are exact and `cross` never has the
@@ -40,6 +44,8 @@ struct TileView {
     }
 
     Point offset;
+    std::int64_t lattice_x = 0;  ///< The offset again, in steps of the lattice.
+    std::int64_t lattice_z = 0;
     const stored::Vertex* vertices = nullptr;
     const stored::Polygon* polygons = nullptr;
     const stored::Corner* corners = nullptr;
@@ -79,16 +85,32 @@ struct Face {
         : tile(&owner),
           corners(owner.corners + owner.polygons[polygon].first_corner),
           index(polygon),
-          count(owner.polygons[polygon].corner_count) {}
+          count(owner.polygons[polygon].corner_count),
+          lattice_x(owner.lattice_x),
+          lattice_z(owner.lattice_z) {}
 
-    std::uint32_t next(std::uint32_t corner) const { return corner + 1 == count ? 0 : corner + 1; }
-    std::uint32_t previous(std::uint32_t corner) const { return (corner == 0 ? count : corner) - 1; }
-    Point point(std::uint32_t corner) const { return tile->point(corners[corner].vertex); }
+    std::uint32_t next(std::uint32_t corner) const { return (corner + 1) * (corner + 1 != count); }
+    std::uint32_t previous(std::uint32_t corner) const { return corner + count * (corner == 0) - 1; }
+    Point point(std::uint32_t corner) const {
+        return tile->offset + Point{1.0 * corners[corner].x, 1.0 * corners[corner].z};
+    }
     const stored::Polygon& polygon() const { return tile->polygons[index]; }
     const stored::Piece& piece() const { return tile->pieces[polygon().piece]; }
     std::uint32_t region() const { return tile->regions[polygon().piece]; }
     Side side(std::uint32_t edge) const {
         return {tile, static_cast<std::uint16_t>(index), static_cast<std::uint16_t>(edge)};
+    }
+    /// A bit for each edge.
+    std::uint32_t all_edges() const { return 0xFFFFFFFF >> (32 - count); }
+    /// The triangles that give its heights.
+    std::uint32_t triangle_count() const {
+        const stored::Polygon& after = tile->polygons[index + 1];
+        return after.first_triangle - polygon().first_triangle + after.first_cover - polygon().first_cover;
+    }
+    const stored::Triangle& triangle(std::uint32_t number) const {
+        const std::uint32_t own = tile->polygons[index + 1].first_triangle - polygon().first_triangle;
+        return tile->triangles[number < own ? polygon().first_triangle + number
+                                            : tile->covers[polygon().first_cover + number - own]];
     }
     /// Its number in the whole mesh.
     std::uint32_t id() const { return tile->first_polygon + index; }
@@ -100,6 +122,8 @@ struct Face {
     const stored::Corner* corners = nullptr;
     std::uint32_t index = 0;
     std::uint32_t count = 0;
+    std::int64_t lattice_x = 0;
+    std::int64_t lattice_z = 0;
 };
 
 inline Face Side::face() const {
@@ -198,6 +222,17 @@ inline void append_tile(MeshData& mesh, TileView& tile) {
         std::exchange(mesh.vertex_count, mesh.vertex_count + tile.header->outline_vertex_count);
     tile.first_polygon = std::exchange(mesh.polygon_count, mesh.polygon_count + tile.header->polygon_count);
     tile.first_corner = std::exchange(mesh.corner_count, mesh.corner_count + tile.header->corner_count);
+}
+
+/// Whether things with tile coordinates `x` and `z` lie close enough together for one mesh.
+template <class Tiles>
+bool is_within_span(const Tiles& tiles) {
+    using Tile = std::ranges::range_value_t<Tiles>;
+    const auto fits = [&](std::int32_t Tile::* axis) {
+        const auto [least, most] = std::ranges::minmax(tiles, {}, axis);
+        return std::int64_t{most.*axis} - least.*axis < stored::kMaxTileSpan;
+    };
+    return tiles.empty() || (fits(&Tile::x) && fits(&Tile::z));
 }
 
 /// Sets an overlay to the state that was baked. False when there is no memory.

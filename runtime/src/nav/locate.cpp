@@ -139,11 +139,11 @@ Point strictly_inside(const Face& face, Point point) {
     if (least_side(face, inside) > 0) return inside;
     const Point start = nearest_in(face, point);
     const Point inward = middle_of(face) - start;
-    for (double share = 0x1p-24; share <= 1; share *= 4) {
+    for (double share = 0x1p-21; share <= 1; share *= 2) {
         inside = on_lattice(start + inward * share);
-        if (least_side(face, inside) > 0) break;
+        if (least_side(face, inside) > 0) return inside;
     }
-    return inside;
+    return middle_of(face);
 }
 
 float height_in(const Face& face, Point point) {
@@ -153,9 +153,8 @@ float height_in(const Face& face, Point point) {
     // serves.
     double best_margin = -kInfinity;
     float y = tile.vertices[face.corners[0].vertex].y;
-    const std::uint32_t end = tile.polygons[face.index + 1].first_cover;
-    for (std::uint32_t cover = face.polygon().first_cover; cover < end && best_margin < 0; ++cover) {
-        const auto& triangle = tile.triangles[tile.covers[cover]].vertices;
+    for (std::uint32_t index = 0, count = face.triangle_count(); index < count && best_margin < 0; ++index) {
+        const stored::Triangle& triangle = face.triangle(index);
         const Point a = tile.point(triangle[0]) - point;
         const Point b = tile.point(triangle[1]) - point;
         const Point c = tile.point(triangle[2]) - point;
@@ -179,7 +178,12 @@ float height_in(const Face& face, Point point) {
 Point middle_of(const Face& face) {
     Point sum;
     for (std::uint32_t corner = 0; corner < face.count; ++corner) sum = sum + face.point(corner);
-    return on_lattice(sum * (1.0 / face.count));
+    Point middle = on_lattice(sum * (1.0 / face.count));
+    // Rounding can miss a sliver. These weights of three corners land on the lattice exactly.
+    for (std::uint32_t corner = 2; corner < face.count && least_side(face, middle) <= 0; ++corner) {
+        middle = face.point(0) * 0.5 + (face.point(corner - 1) + face.point(corner)) * 0.25;
+    }
+    return middle;
 }
 
 double size_of(const Face& face) {

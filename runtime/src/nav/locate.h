@@ -9,7 +9,7 @@ namespace ovenbird::nav {
 
 /// Rounds to the fraction of a unit that keeps differences exact.
 inline Point on_lattice(Point point) {
-    constexpr double kRounder = 0x1.8p40;  // Sums with it have steps of 2^-12.
+    constexpr double kRounder = 0x1.8p52 / kLatticeSteps;  // A sum with it has no finer bits.
     return {point.x + kRounder - kRounder, point.z + kRounder - kRounder};
 }
 

@@ -21,6 +21,8 @@ Vec3 world_vertex(const MeshData& mesh, const TileView& tile, std::uint32_t vert
 
 TileView::TileView(std::int32_t tile_x, std::int32_t tile_z, const std::uint32_t* block)
     : offset{double{stored::kTileUnits} * tile_x, double{stored::kTileUnits} * tile_z},
+      lattice_x(std::int64_t{tile_x} * stored::kTileUnits * kLatticeSteps),
+      lattice_z(std::int64_t{tile_z} * stored::kTileUnits * kLatticeSteps),
       x(tile_x),
       z(tile_z),
       header(array_at<stored::BlockHeader>(block, 0)) {
@@ -151,10 +153,13 @@ std::uint32_t Mesh::triangle_count(std::uint32_t tile) const {
 TriangleInfo Mesh::triangle(std::uint32_t tile, std::uint32_t index) const {
     if (index >= triangle_count(tile)) return {};
     const TileView& view = data_->tiles[tile];
-    const auto& triangle = view.triangles[index].vertices;
+    const stored::Triangle& triangle = view.triangles[index];
+    const stored::Polygon* after =
+        std::ranges::upper_bound(view.polygons, view.polygons + view.header->polygon_count, index, {},
+                                 &stored::Polygon::first_triangle);
     return {{world_vertex(*data_, view, triangle[0]), world_vertex(*data_, view, triangle[2]),
              world_vertex(*data_, view, triangle[1])},
-            {tile, view.triangles[index].polygon}};
+            {tile, static_cast<std::uint32_t>(after - view.polygons - 1)}};
 }
 
 }  // namespace ovenbird::nav

@@ -62,10 +62,12 @@ public:
           request_(request),
           rules_(*request.ground.rules),
           landmarks_(mesh_, request.goal_face, request.goal),
+          goal_(sight_of(request.goal)),
           stamp_(++scratch.clock),
           priced_(!request.exact && rules_.costs_differ),
           plain_(!priced_ && rules_.closed_gates == 0 && !rules_.forbids_areas),
-          weight_(request.exact ? 1 : kGreed * rules_.least_cost) {}
+          weight_(request.exact ? 1 : kGreed * rules_.least_cost),
+          limit_(std::min<std::size_t>((scratch.roots.size() + 64) * 4096, 1U << 26)) {}
 
     PathResult run() {
         BranchQueue& queue = scratch_.queue;
@@ -73,13 +75,11 @@ public:
         want_polygon(scratch_, request_.goal_face, stamp_);
         root_index_ = kNone;
         open_source(scratch_.start_root(), request_.start_face.side(0), request_.start, 0);
-        // Far more than any sound mesh needs. It is for assets whose polygons are not what they claim.
-        const std::uint64_t limit = std::min<std::uint64_t>((scratch_.roots.size() + 64) * 4096, 1U << 26);
         while (!queue.empty() && queue.least() < best_) {
-            if (queue.overflowed() || expanded_ > limit) break;
-            follow(queue.pop(), limit);
+            if (queue.overflowed() || expanded_ > limit_) break;
+            follow(queue.pop());
         }
-        if (queue.overflowed() || expanded_ > limit) {
+        if (queue.overflowed() || expanded_ > limit_) {
             return {.status = PathStatus::out_of_scratch, .expanded = expanded_};
         }
         if (best_ == kForbidden) return {.status = PathStatus::unreachable, .expanded = expanded_};
@@ -96,31 +96,58 @@ public:
 private:
     friend Wavefront<Search>;
 
-    struct Window {
-        Cone cone;
-        Side at;
-        Opening opening;
-    };
-
-    /// Spreads a branch, and then its only successor for as long as it has just one.
-    void follow(Branch branch, std::uint64_t limit) {
+    void follow(const Branch& branch) {
         root_ = scratch_.roots[branch.root];
         if (root_.version != branch.version) return;
         root_index_ = branch.root;
-        to_goal_ = request_.goal - root_.position;
-        while (expanded_ <= limit) {
-            window_count_ = 0;
-            spread(branch, root_.position);
-            if (window_count_ != 1) break;
-            branch.cone = first_window_.cone;
-            branch.at = first_window_.at;
-            branch.kind = Branch::Kind::window;
-        }
+        eye_ = Eye(root_.position);
+        if (branch.kind != Branch::Kind::window && settles_by_straight_walk(branch)) return;
+        spread(branch, eye_);
     }
+
+    /// The last leg of a path is most of its polygons, and a line crosses them far faster than a cone. True
+    /// if the line reaches the goal, and nothing else from this root could do better.
+    bool settles_by_straight_walk(const Branch& branch) {
+        const Sight goal = eye_.to(goal_);
+        const double distance = length(goal);
+        if (root_.bound > distance) return false;
+        Face face = branch.at.face();
+        if (branch.kind != Branch::Kind::source) {
+            const bool to_right = branch.kind == Branch::Kind::turn_right;
+            if (turned(branch.cone.left, goal, to_right) < 0) return false;
+            std::uint32_t pivot = branch.at.edge;
+            while (turned(goal, eye_.to(face, to_right ? face.next(pivot) : face.previous(pivot)), to_right) <
+                   0) {
+                if (!rotate(face, pivot, to_right) || ++expanded_ > limit_) return false;
+            }
+        }
+        for (std::uint32_t back = 0; face.corners != request_.goal_face.corners;) {
+            std::uint32_t crossed = 0;
+            for (std::uint32_t rest = ways(face) & ~back; rest != 0; rest &= rest - 1) {
+                const std::uint32_t edge = first_edge(rest);
+                const bool through = std::min(cross(eye_.to(face, edge), goal),
+                                              cross(goal, eye_.to(face, face.next(edge)))) > 0;
+                crossed |= static_cast<std::uint32_t>(through) << edge;
+            }
+            if (crossed == 0 || ++expanded_ > limit_) return false;
+            const Side side = passage(face, first_edge(crossed));
+            if (!side) return false;
+            face = side.face();
+            back = 1U << side.edge;
+        }
+        reach_goal();
+        return weight_ >= root_.ground_cost;
+    }
+
+    bool hurries(std::uint32_t) const { return expanded_ <= limit_; }
 
     float ground_cost(const Face& face) const {
         const float cost = request_.ground.cost(face);
         return request_.exact && cost != kForbidden ? 1 : cost;
+    }
+
+    std::uint32_t ways(const Face& face) const {
+        return scratch_.wanted[face.id()] >= stamp_ ? face.all_edges() : face.polygon().ways;
     }
 
     Side passage(const Face& face, std::uint32_t edge) const {
@@ -134,42 +161,34 @@ private:
         return plain_ || !side || ground_cost(side.face()) == root_.ground_cost ? side : Side();
     }
 
-    void on_window(const Cone& cone, Side at, const Opening& opening) {
-        if (window_count_++ == 0) {
-            first_window_ = {cone, at, opening};
-            return;
-        }
-        if (window_count_ == 2) push_window(first_window_);
-        push_window({cone, at, opening});
-    }
-
-    void push_window(const Window& window) {
-        const double estimate = estimate_through(window.cone, window.opening);
+    void on_window(Cone cone, Side at, const Opening& opening) {
+        const double estimate = estimate_through(cone, opening);
         if (estimate >= best_) return;
-        scratch_.queue.push(static_cast<float>(estimate),
-                            {window.cone, window.at, root_index_, root_.version, Branch::Kind::window});
+        scratch_.queue.push(static_cast<float>(estimate)) = {cone, at, root_index_, root_.version,
+                                                             Branch::Kind::window};
     }
 
-    double estimate_through(const Cone& cone, const Opening& opening) const {
-        const Point along = opening.left - opening.right;
-        const double first = cone.right == opening.right ? 0 : opening.share(cone.right);
-        const double last = cone.left == opening.left ? 1 : opening.share(cone.left);
+    double estimate_through(Cone cone, const Opening& opening) const {
+        const Point right = opening.right.in_units();
+        const Point along = opening.left.in_units() - right;
+        const Point to_goal = request_.goal - root_.position;
+        const double first = opening.share(cone.right);
+        const double last = opening.share(cone.left);
         // Where the straight way to the goal, or to its mirror image, meets the edge.
-        const double root_depth = cross(opening.right, opening.left);
-        const double goal_depth = std::abs(cross(to_goal_ - opening.right, along));
+        const double root_depth = cross(right, along);
+        const double goal_depth = std::abs(cross(to_goal - right, along));
         const double square = dot(along, along);
-        const double ideal =
-            (dot(to_goal_ - opening.right, along) * root_depth - dot(opening.right, along) * goal_depth) /
-            ((root_depth + goal_depth) * square);
-        const Point via = opening.right + along * std::min(std::max(ideal, first), last);
-        const double straight = length(via) * root_.ground_cost + weight_ * length(to_goal_ - via);
+        const double ideal = (dot(to_goal - right, along) * root_depth - dot(right, along) * goal_depth) /
+                             ((root_depth + goal_depth) * square);
+        const Point via = right + along * std::min(std::max(ideal, first), last);
+        const double straight = length(via) * root_.ground_cost + weight_ * length(to_goal - via);
 
         const double width = std::sqrt(square);
-        const double from_right = landmarks_.from(*opening.tile, opening.right_vertex);
-        const double from_left = landmarks_.from(*opening.tile, opening.left_vertex);
+        const double from_right = landmarks_.from(*opening.face.tile, opening.right_vertex());
+        const double from_left = landmarks_.from(*opening.face.tile, opening.left_vertex());
         const double share = std::min(std::max((from_right - from_left + width) / (2 * width), first), last);
         const double left_over = std::max(from_right - share * width, from_left - (1 - share) * width);
-        const double around = length(opening.right + along * share) * weight_ + weight_ * left_over;
+        const double around = length(right + along * share) * weight_ + weight_ * left_over;
         return root_.cost + std::max({straight, around, weight_ * root_.bound});
     }
 
@@ -183,18 +202,17 @@ private:
         return &root;
     }
 
-    double cost_to(Point direction) const { return root_.cost + length(direction) * root_.ground_cost; }
+    double cost_to(Sight direction) const { return root_.cost + length(direction) * root_.ground_cost; }
 
-    void push_root(std::uint32_t index, Point direction, Branch::Kind kind) {
+    void push_root(std::uint32_t index, Side at, Sight direction, Branch::Kind kind) {
         const Root& root = scratch_.roots[index];
         const double estimate =
             root.cost + weight_ * std::max<double>(length(request_.goal - root.position), root.bound);
         if (estimate >= best_) return;
-        scratch_.queue.push(static_cast<float>(estimate),
-                            {{{}, direction}, root.at, index, root.version, kind});
+        scratch_.queue.push(static_cast<float>(estimate)) = {{{}, direction}, at, index, root.version, kind};
     }
 
-    void on_turn(const Face& face, std::uint32_t corner, Point direction, Branch::Kind kind) {
+    void on_turn(const Face& face, std::uint32_t corner, Sight direction, Branch::Kind kind) {
         const std::uint16_t vertex = face.corners[corner].vertex;
         const std::uint32_t index = face.tile->first_vertex + vertex;
         Root* root = improve(index, cost_to(direction));
@@ -203,7 +221,7 @@ private:
         root->at = face.side(corner);
         root->ground_cost = root_.ground_cost;
         root->bound = landmarks_.from(*face.tile, vertex);
-        push_root(index, direction, kind);
+        push_root(index, face.side(corner), direction, kind);
     }
 
     /// Starts looking from a point strictly inside a polygon.
@@ -213,43 +231,53 @@ private:
         root->position = position;
         root->at = at;
         root->ground_cost = ground_cost(at.face());
+        const Face face = at.face();
         root->bound = 0;
-        push_root(index, {}, Branch::Kind::source);
+        // The start has no rival, so a bound would not pay for itself.
+        for (std::uint32_t corner = 0; corner < face.count && index != scratch_.start_root(); ++corner) {
+            const auto slack = static_cast<float>(length(face.point(corner) - position));
+            root->bound =
+                std::max(root->bound, landmarks_.from(*face.tile, face.corners[corner].vertex) - slack);
+        }
+        push_root(index, at, {}, Branch::Kind::source);
     }
 
     /// Ground of another cost is entered at fixed points of its border. Refinement moves them afterwards.
-    void on_blocked(const Face& face, std::uint32_t edge, const Cone& cone, const Opening& opening) {
+    void on_blocked(Cone cone, const Opening& opening) {
+        const Face& face = opening.face;
+        const std::uint32_t edge = opening.edge;
         if (!priced_ || scratch_.border_roots.size() == 0) return;
         const std::uint32_t first = scratch_.border_roots[face.corner_id(edge)];
         if (first == kNone) return;
         const Side beyond = mesh_.across(*face.tile, face.corners[edge]);
         if (ground_cost(beyond.face()) == kForbidden) return;
-        const Point along = opening.left - opening.right;
+        const Point along = face.point(face.next(edge)) - face.point(edge);
         const std::uint32_t count = border_point_count(mesh_, face, edge);
         const bool reversed = std::pair(along.x, along.z) < std::pair(0.0, 0.0);
         for (std::uint32_t point = 0; point < count; ++point) {
-            const Point direction = on_lattice(opening.right + along * ((point + 0.5) / count));
+            const Point spot = on_lattice(face.point(edge) + along * ((point + 0.5) / count));
             const std::uint32_t index = first + (reversed ? count - 1 - point : point);
             const Root& known = scratch_.roots[index];
-            const double cost = cost_to(direction);
-            if (!cone.holds(direction) || (known.version > stamp_ && cost >= known.cost)) continue;
-            open_source(index, beyond, strictly_inside(beyond.face(), root_.position + direction), cost);
+            const double cost = cost_to(eye_.to(spot));
+            if (!cone.holds(eye_.to(spot)) || (known.version > stamp_ && cost >= known.cost - kTolerance))
+                continue;
+            open_source(index, beyond, strictly_inside(beyond.face(), spot), cost);
         }
     }
 
     template <class Sees>
     void on_polygon(const Face& face, const Sees& sees) {
         ++expanded_;
-        if (face.corners == request_.goal_face.corners && sees(to_goal_)) reach_goal();
+        if (face.corners == request_.goal_face.corners && sees(eye_.to(goal_))) reach_goal();
         if (scratch_.first_link_end.size() == 0) return;
         for (std::uint32_t end = scratch_.first_link_end[face.id()]; end != kNone;
              end = scratch_.next_link_end[end]) {
-            if (sees(scratch_.link_points[end] - root_.position)) take_link(end);
+            if (sees(eye_.to(scratch_.link_points[end]))) take_link(end);
         }
     }
 
     void reach_goal() {
-        Root* goal = improve(scratch_.goal_root(), cost_to(to_goal_));
+        Root* goal = improve(scratch_.goal_root(), cost_to(eye_.to(goal_)));
         if (goal == nullptr) return;
         goal->position = request_.goal;
         goal->at = request_.goal_face.side(0);
@@ -265,7 +293,7 @@ private:
         const double span =
             length(exit.position - to_vec(mesh_.link_ends[end].position)) / mesh_.profile.unit;
         const double cost =
-            cost_to(scratch_.link_points[end] - root_.position) + span * (request_.exact ? 1 : link.cost);
+            cost_to(eye_.to(scratch_.link_points[end])) + span * (request_.exact ? 1 : link.cost);
         open_source(scratch_.first_link_root() + (end ^ 1), face.side(0), scratch_.link_points[end ^ 1],
                     cost);
     }
@@ -275,10 +303,13 @@ private:
     const SearchRequest& request_;
     const OverlayData& rules_;
     const LandmarkBound landmarks_;
+    const Sight goal_;
     const Stamp stamp_;
     const bool priced_;  ///< Whether costs differ.
     const bool plain_;   ///< Whether all ground is alike.
     const double weight_;
+    /// Far more polygons than any sound mesh needs. It is for assets that are not what they claim.
+    const std::size_t limit_;
 
     double best_ = kForbidden;
     std::uint32_t expanded_ = 0;
@@ -286,9 +317,7 @@ private:
     // The branch at hand.
     Root root_;
     std::uint32_t root_index_ = kNone;
-    Point to_goal_;
-    std::uint32_t window_count_ = 0;
-    Window first_window_{};
+    Eye eye_;
 };
 
 }  // namespace
@@ -314,7 +343,7 @@ void want_polygon(QueryData& scratch, Face face, Stamp stamp) {
     }
 }
 
-PathResult search_path(QueryData& scratch, const SearchRequest& request) {
+[[gnu::flatten]] PathResult search_path(QueryData& scratch, const SearchRequest& request) {
     return Search(scratch, request).run();
 }
 

@@ -66,6 +66,26 @@ Point start_in(const Face& face, Point point) {
     return nearest_in(face, rounded) == rounded ? rounded : strictly_inside(face, point);
 }
 
+/// Goes on from any corner that the line clips by no more than rounding explains.
+Trace trace_grazing(const MeshData& mesh, const Ground& ground, const Face& face, Point from, Point to) {
+    constexpr double kClip = 0.25;  // Units.
+    constexpr int kMaxCorners = 4;
+    Trace result = trace(mesh, ground, face, from, to);
+    for (int count = 0; count < kMaxCorners && result.blocked(); ++count) {
+        const auto is_clipped = [&](Point corner) {
+            return corner != from && corner != result.end &&
+                   length(nearest_on_segment(from, to, corner) - corner) <= kClip;
+        };
+        const std::array ends{result.face.point(result.wall),
+                              result.face.point(result.face.next(result.wall))};
+        const auto corner = std::ranges::find_if(ends, is_clipped);
+        if (corner == ends.end()) break;
+        from = *corner;
+        result = trace(mesh, ground, result.face, from, to);
+    }
+    return result;
+}
+
 }  // namespace
 
 Trace trace(const MeshData& mesh, const Ground& ground, Face face, Point from, Point to) {
@@ -117,7 +137,7 @@ RayHit cast_ray(const MeshData& mesh, const OverlayData& rules, const Location& 
     const Face start = mesh.face(from.polygon);
     const Point target = in_units(to);
     const Trace result =
-        trace(mesh, Ground(rules, start), start, start_in(start, in_units(from.position)), target);
+        trace_grazing(mesh, Ground(rules, start), start, start_in(start, in_units(from.position)), target);
     const Face& face = result.face;
     if (!result.blocked() || length(nearest_in(face, target) - target) <= 1) {
         return {.end = {{to.x, height_in(face, target), to.z}, mesh.ref(face)}};

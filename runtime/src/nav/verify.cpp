@@ -79,7 +79,7 @@ bool verify_shared(const AssetData& asset) {
            all_of(asset.stops, [&](const stored::Stop& it) { return it.node < asset.nodes.size(); });
 }
 
-/// Polygons follow each other in the corners and the covers, so the work is linear in the block's size.
+/// Polygons follow each other in every array, so the work is linear in the block's size.
 bool verify_polygons(const TileView& tile) {
     const stored::BlockHeader& header = *tile.header;
     std::uint64_t corners = 0;
@@ -88,19 +88,24 @@ bool verify_polygons(const TileView& tile) {
         if (polygon.first_corner != corners || polygon.corner_count < 3 ||
             polygon.corner_count > stored::kMaxCorners || polygon.piece >= header.piece_count ||
             polygon.area != tile.pieces[polygon.piece].area ||
-            polygon.first_cover >= tile.polygons[index + 1].first_cover) {
+            (std::uint64_t{polygon.ways} >> polygon.corner_count) != 0 ||
+            polygon.first_triangle > tile.polygons[index + 1].first_triangle ||
+            polygon.first_cover > tile.polygons[index + 1].first_cover) {
             return false;
         }
         corners += polygon.corner_count;
     }
-    return corners == header.corner_count &&
-           tile.polygons[header.polygon_count].first_cover == header.cover_count;
+    const stored::Polygon& end = tile.polygons[header.polygon_count];
+    return corners == header.corner_count && tile.polygons[0].first_triangle == 0 &&
+           end.first_triangle == header.triangle_count && end.first_cover == header.cover_count;
 }
 
 bool verify_edge(const Face& face, std::uint32_t edge) {
     const TileView& tile = *face.tile;
     const stored::Corner& corner = face.corners[edge];
     if (corner.vertex >= tile.header->outline_vertex_count || corner.edge > Edge::seam) return false;
+    if (corner.x != tile.vertices[corner.vertex].x || corner.z != tile.vertices[corner.vertex].z)
+        return false;
     if (corner.edge == Edge::wall) return true;
     if (corner.edge == Edge::seam) {
         return corner.neighbour < tile.header->slot_count &&
@@ -135,8 +140,7 @@ bool verify_block(const AssetData& asset, const TileView& tile) {
         good &= is_ground(asset, piece.area, piece.gate) && std::isfinite(piece.size) && piece.size >= 0;
     }
     for (const stored::Triangle& triangle : std::span(tile.triangles, header.triangle_count)) {
-        good &= std::ranges::max(triangle.vertices) < header.vertex_count &&
-                triangle.polygon < header.polygon_count;
+        good &= std::ranges::max(triangle) < header.vertex_count;
     }
     for (const std::uint16_t triangle : std::span(tile.covers, header.cover_count)) {
         good &= triangle < header.triangle_count;
@@ -204,7 +208,8 @@ bool read_tiles(Arrays& arrays, const AssetData& asset, std::span<TileView> view
         append_tile(mesh, view);
     }
     mesh.tiles = views.first(tiles.size());
-    return std::ranges::all_of(mesh.tiles, [&](const TileView& tile) { return verify_seams(mesh, tile); });
+    return is_within_span(tiles) &&
+           std::ranges::all_of(mesh.tiles, [&](const TileView& tile) { return verify_seams(mesh, tile); });
 }
 
 bool verify_attachments(const AssetData& asset, const MeshData& mesh) {

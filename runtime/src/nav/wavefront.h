@@ -6,16 +6,62 @@
 // The path search and the baker's landmarks both build on it.
 #pragma once
 
+#include <algorithm>
+#include <bit>
+
 #include "runtime/src/nav/data.h"
 
 namespace ovenbird::nav {
 
-/// Directions from a root, at most half a turn apart. Both edges belong to it.
-struct Cone {
-    Point right;
-    Point left;
+/// From a root to a point, in steps of the lattice. Integers make the tests short as well as exact, which
+/// matters because the processor cannot predict them.
+struct Sight {
+    std::int64_t x = 0;
+    std::int64_t z = 0;
 
-    bool holds(Point direction) const { return cross(right, direction) >= 0 && cross(direction, left) >= 0; }
+    friend std::int64_t cross(Sight a, Sight b) { return a.x * b.z - a.z * b.x; }
+    friend std::int64_t dot(Sight a, Sight b) { return a.x * b.x + a.z * b.z; }
+    friend double length(Sight a) {
+        return std::sqrt(static_cast<double>(dot(a, a))) * (1.0 / kLatticeSteps);
+    }
+    Point in_units() const {
+        return Point{static_cast<double>(x), static_cast<double>(z)} * (1.0 / kLatticeSteps);
+    }
+};
+static_assert(std::int64_t{stored::kMaxTileSpan} * stored::kTileUnits * kLatticeSteps < INT32_MAX,
+              "the products of sights within a mesh must fit");
+
+/// A point of the lattice, as seen from the origin.
+inline Sight sight_of(Point point) {
+    return {static_cast<std::int64_t>(point.x * kLatticeSteps),
+            static_cast<std::int64_t>(point.z * kLatticeSteps)};
+}
+
+/// A root's position.
+class Eye {
+public:
+    Eye() = default;
+    explicit Eye(Point at) : at_(sight_of(at)) {}
+
+    Sight to(Sight point) const { return {point.x - at_.x, point.z - at_.z}; }
+    Sight to(Point point) const { return to(sight_of(point)); }
+    Sight to(const Face& face, std::uint32_t corner) const {
+        const stored::Corner& vertex = face.corners[corner];
+        const Sight tile = to(Sight{face.lattice_x, face.lattice_z});
+        return {tile.x + std::int64_t{vertex.x} * kLatticeSteps,
+                tile.z + std::int64_t{vertex.z} * kLatticeSteps};
+    }
+
+private:
+    Sight at_;
+};
+
+/// Directions from a root, less than half a turn apart. Both edges belong to it.
+struct Cone {
+    Sight right;
+    Sight left;
+
+    bool holds(Sight direction) const { return cross(right, direction) >= 0 && cross(direction, left) >= 0; }
 };
 
 /// Work that waits in the queue.
@@ -34,165 +80,215 @@ struct Branch {
     Kind kind = Kind::window;
 };
 
-/// An edge that a window passes through, relative to the root.
+/// An edge that a cone reaches.
 struct Opening {
-    Point right;
-    Point left;
-    const TileView* tile;
-    std::uint16_t right_vertex;
-    std::uint16_t left_vertex;
+    Face face;
+    std::uint32_t edge;
+    Sight right;
+    Sight left;
+
+    std::uint16_t right_vertex() const { return face.corners[edge].vertex; }
+    std::uint16_t left_vertex() const { return face.corners[face.next(edge)].vertex; }
 
     /// Where a direction meets the edge, from 0 at the right end to 1 at the left.
-    double share(Point direction) const {
-        const double before = cross(right, direction);
-        return before / (before + cross(direction, left));
+    double share(Sight direction) const {
+        const auto before = static_cast<double>(cross(right, direction));
+        return before / (before + static_cast<double>(cross(direction, left)));
     }
 };
 
 /// `Derived` supplies:
+///   std::uint32_t ways(face)                     a bit for each edge that is worth trying
 ///   Side passage(face, edge)                     where lines of sight go on, or nothing
-///   void on_window(cone, side, opening)          they go on through an edge
-///   void on_blocked(face, edge, cone, opening)   they end at one
+///   bool hurries(ways)                           whether to follow a lone window at once, unreported
+///   void on_window(cone, side, opening)          lines of sight go on through an edge
+///   void on_blocked(cone, opening)               they end at one
 ///   void on_turn(face, corner, direction, kind)  a shortest path can bend at this corner
 ///   void on_polygon(face, sees)                  `sees(direction)` says which of its points the root sees
 template <class Derived>
 class Wavefront {
 protected:
-    void spread(const Branch& branch, Point root) {
-        const Face face = branch.at.face();
-        if (branch.kind == Branch::Kind::window) {
-            look_through(face, branch.at.edge, branch.cone, root);
-        } else if (branch.kind == Branch::Kind::source) {
-            look_around(face, root);
-        } else if (branch.kind == Branch::Kind::turn_right) {
-            look_behind<true>(face, branch.at.edge, branch.cone.left, root);
-        } else {
-            look_behind<false>(face, branch.at.edge, branch.cone.left, root);
+    void spread(const Branch& branch, Eye eye) {
+        Window window{branch.cone, branch.at};
+        if (branch.kind == Branch::Kind::source) return look_around(branch.at.face(), eye);
+        if (branch.kind != Branch::Kind::window) {
+            window = look_behind(branch.at.face(), branch.at.edge, branch.cone.left,
+                                 branch.kind == Branch::Kind::turn_right, eye);
+            if (!window.at) return;
         }
+        look_through(window.at.face(), window.at.edge, window.cone, eye);
     }
 
-private:
-    Derived& self() { return static_cast<Derived&>(*this); }
-
-    void look_through(const Face& face, std::uint32_t entry, const Cone cone, Point root) {
-        self().on_polygon(face, [&](Point direction) { return cone.holds(direction); });
-        // The far edges run from the right to the left. A vertex is inside a bound where its value is
-        // positive.
-        std::uint32_t edge = face.next(entry);
-        Point a = face.point(edge) - root;
-        double right_a = cross(cone.right, a);
-        double left_a = cross(a, cone.left);
-        while (edge != entry) {
-            const std::uint32_t next = face.next(edge);
-            const Point b = face.point(next) - root;
-            const double right_b = cross(cone.right, b);
-            const double left_b = cross(b, cone.left);
-            if (right_b <= 0) {
-                if (right_a == 0) try_turn<true>(face, edge, a);
-            } else if (left_a <= 0) {
-                if (left_b == 0) try_turn<false>(face, next, b);
-            } else if (face.corners[edge].edge != stored::Edge::wall) {
-                reach_edge(face, edge, {right_a >= 0 ? a : cone.right, left_b >= 0 ? b : cone.left}, a, b);
-            }
-            edge = next;
-            a = b;
-            right_a = right_b;
-            left_a = left_b;
-        }
-    }
-
-    void look_around(const Face& face, Point root) {
-        self().on_polygon(face, [](Point) { return true; });
-        for (std::uint32_t edge = 0; edge < face.count; ++edge) {
-            const Point a = face.point(edge) - root;
-            const Point b = face.point(face.next(edge)) - root;
-            if (cross(a, b) > 0) reach_edge(face, edge, {a, b}, a, b);
-        }
+    static std::uint32_t first_edge(std::uint32_t edges) {
+        return static_cast<std::uint32_t>(std::countr_zero(edges));
     }
 
     /// Positive where `direction` lies on the turn's side of `ray`.
-    template <bool kRight>
-    static double turned(Point ray, Point direction) {
-        return kRight ? cross(direction, ray) : cross(ray, direction);
+    static std::int64_t turned(Sight ray, Sight direction, bool to_right) {
+        return cross(direction, ray) * (to_right ? 1 : -1);
     }
 
     /// Steps to the next polygon around a corner, in the direction of the turn. False at a wall.
-    template <bool kRight>
-    bool rotate(Face& face, std::uint32_t& corner) {
-        const Side side = self().passage(face, kRight ? corner : face.previous(corner));
+    bool rotate(Face& face, std::uint32_t& corner, bool to_right) {
+        const Side side = self().passage(face, to_right ? corner : face.previous(corner));
         if (!side) return false;
         face = side.face();
-        corner = kRight ? face.next(side.edge) : side.edge;
+        corner = to_right ? face.next(side.edge) : side.edge;
         return true;
     }
 
+private:
+    struct Window {
+        Cone cone;
+        Side at;
+    };
+
+    Derived& self() { return static_cast<Derived&>(*this); }
+
+    /// Without a jump.
+    static Sight pick(bool first, Sight a, Sight b) {
+        const std::int64_t mask = -static_cast<std::int64_t>(first);
+        return {b.x ^ ((a.x ^ b.x) & mask), b.z ^ ((a.z ^ b.z) & mask)};
+    }
+
+    void look_through(Face face, std::uint32_t entry, Cone cone, Eye eye) {
+        // Whether the cone's bounds pass through the ends of the entry.
+        bool grazes_right = cross(cone.right, eye.to(face, face.next(entry))) >= 0;
+        bool grazes_left = cross(eye.to(face, entry), cone.left) >= 0;
+        while (true) {
+            self().on_polygon(face, [&](Sight direction) { return cone.holds(direction); });
+            // Such an end hides part of the polygon if the next vertex is outside the cone.
+            const std::uint32_t right = face.next(entry);
+            if (grazes_right & (cross(cone.right, eye.to(face, face.next(right))) < 0)) {
+                try_turn(face, right, eye.to(face, right), true, eye);
+            }
+            if (grazes_left & (cross(eye.to(face, face.previous(entry)), cone.left) < 0)) {
+                try_turn(face, entry, eye.to(face, entry), false, eye);
+            }
+
+            const std::uint32_t ways = self().ways(face) & ~(1U << entry);
+            const std::uint32_t seen = (ways & (ways - 1)) == 0 ? ways : seen_among(face, ways, cone, eye);
+            const bool hurry = (seen & (seen - 1)) == 0 && self().hurries(ways);
+            for (std::uint32_t rest = seen;; rest &= rest - 1) {
+                if (rest == 0) return;
+                const std::uint32_t edge = first_edge(rest);
+                const Opening opening{face, edge, eye.to(face, edge), eye.to(face, face.next(edge))};
+                if (!is_seen(opening, cone, eye)) continue;
+                grazes_right = cross(cone.right, opening.right) >= 0;
+                grazes_left = cross(opening.left, cone.left) >= 0;
+                const Cone narrowed{pick(grazes_right, opening.right, cone.right),
+                                    pick(grazes_left, opening.left, cone.left)};
+                const Side side = self().passage(face, edge);
+                if (!side) {
+                    self().on_blocked(narrowed, opening);
+                } else if (!hurry) {
+                    self().on_window(narrowed, side, opening);
+                } else {
+                    cone = narrowed;
+                    face = side.face();
+                    entry = side.edge;
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Positive when the cone reaches a stretch of the edge, and 0 when it only touches.
+    static std::int64_t overlap(Cone cone, Sight a, Sight b) {
+        return std::min(cross(cone.right, b), cross(a, cone.left));
+    }
+
+    bool is_seen(const Opening& opening, Cone cone, Eye eye) {
+        const std::int64_t inside = overlap(cone, opening.right, opening.left);
+        if (inside == 0 && cross(opening.right, opening.left) == 0) go_around(opening, eye);
+        return inside > 0;
+    }
+
+    std::uint32_t seen_among(const Face& face, std::uint32_t ways, Cone cone, Eye eye) {
+        std::uint32_t seen = 0;
+        for (; ways != 0; ways &= ways - 1) {
+            const std::uint32_t edge = first_edge(ways);
+            const Sight a = eye.to(face, edge);
+            const Sight b = eye.to(face, face.next(edge));
+            const std::int64_t inside = overlap(cone, a, b);
+            seen |= static_cast<std::uint32_t>((inside > 0) | ((inside | cross(a, b)) == 0)) << edge;
+        }
+        return seen;
+    }
+
+    void look_around(const Face& face, Eye eye) {
+        self().on_polygon(face, [](Sight) { return true; });
+        for (std::uint32_t ways = self().ways(face); ways != 0; ways &= ways - 1) {
+            const std::uint32_t edge = first_edge(ways);
+            const Opening opening{face, edge, eye.to(face, edge), eye.to(face, face.next(edge))};
+            if (cross(opening.right, opening.left) <= 0) continue;
+            const Cone cone{opening.right, opening.left};
+            if (const Side side = self().passage(face, edge)) {
+                self().on_window(cone, side, opening);
+            } else {
+                self().on_blocked(cone, opening);
+            }
+        }
+    }
+
     /// A path bends only where a wall meets the corner within half a turn, and so casts a shadow.
-    template <bool kRight>
-    void try_turn(const Face& first, std::uint32_t first_corner, Point ray) {
-        const Point pivot = first.point(first_corner);
+    void try_turn(const Face& first, std::uint32_t first_corner, Sight ray, bool to_right, Eye eye) {
         Face face = first;
         std::uint32_t corner = first_corner;
         do {
-            const Point spoke = face.point(kRight ? face.next(corner) : face.previous(corner)) - pivot;
-            const double side = turned<kRight>(ray, spoke);
+            const Sight end = eye.to(face, to_right ? face.next(corner) : face.previous(corner));
+            const std::int64_t side = turned(ray, end, to_right);
             if (side < 0) return;
-            const bool straight_on = side == 0 && dot(ray, spoke) > 0;
-            if (!rotate<kRight>(face, corner)) {
-                constexpr auto kKind = kRight ? Branch::Kind::turn_right : Branch::Kind::turn_left;
-                if (!straight_on) self().on_turn(first, first_corner, ray, kKind);
-                return;
+            const bool straight_on = side == 0 && dot(ray, end) > dot(ray, ray);
+            if (!rotate(face, corner, to_right)) {
+                if (straight_on) return;
+                return self().on_turn(first, first_corner, ray,
+                                      to_right ? Branch::Kind::turn_right : Branch::Kind::turn_left);
             }
             if (side == 0 && !straight_on) return;
         } while (face.corners + corner != first.corners + first_corner);
     }
 
-    /// Looks from a corner into its shadow: all that lies between `ray` and the wall.
-    template <bool kRight>
-    void look_behind(const Face& first, std::uint32_t first_corner, Point ray, Point root) {
+    /// The way through an edge that is in line with the root is around its nearer end.
+    [[gnu::noinline]] void go_around(Opening opening, Eye eye) {
+        const bool to_right = dot(opening.right, opening.right) < dot(opening.left, opening.left);
+        try_turn(opening.face, to_right ? opening.edge : opening.face.next(opening.edge),
+                 to_right ? opening.right : opening.left, to_right, eye);
+    }
+
+    /// Looks from a corner into its shadow: all that lies between `ray` and the wall. The first window is the
+    /// one that goes straight on, and may be given back for following at once.
+    Window look_behind(const Face& first, std::uint32_t first_corner, Sight ray, bool to_right, Eye eye) {
         Face face = first;
         std::uint32_t pivot = first_corner;
+        Window kept{};
         do {
-            self().on_polygon(face, [&](Point direction) { return turned<kRight>(ray, direction) >= 0; });
-            // From the wall's side toward the ray.
-            std::uint32_t near = kRight ? face.next(pivot) : face.previous(pivot);
-            Point from = face.point(near) - root;
-            for (std::uint32_t edges = face.count - 2; edges > 0; --edges) {
-                const std::uint32_t far = kRight ? face.next(near) : face.previous(near);
-                const Point to = face.point(far) - root;
-                const bool crosses_ray = turned<kRight>(ray, to) < 0;
-                if (crosses_ray && turned<kRight>(ray, from) <= 0) break;
-                const Point bound = crosses_ray ? ray : to;
-                if constexpr (kRight) {
-                    look_from_corner(face, near, {from, bound}, from, to);
-                } else {
-                    look_from_corner(face, far, {bound, from}, to, from);
+            self().on_polygon(face, [&](Sight direction) { return turned(ray, direction, to_right) >= 0; });
+            const std::uint32_t spokes = 1U << pivot | 1U << face.previous(pivot);
+            for (std::uint32_t ways = self().ways(face) & ~spokes; ways != 0; ways &= ways - 1) {
+                const std::uint32_t edge = first_edge(ways);
+                const Opening opening{face, edge, eye.to(face, edge), eye.to(face, face.next(edge))};
+                // Of the end toward the wall, and of the end toward the ray.
+                const std::int64_t deep = turned(ray, pick(to_right, opening.right, opening.left), to_right);
+                const bool crosses = turned(ray, pick(to_right, opening.left, opening.right), to_right) < 0;
+                if (deep < (crosses ? 1 : 0)) continue;
+                if (cross(opening.right, opening.left) <= 0) {
+                    go_around(opening, eye);
+                    continue;
                 }
-                near = far;
-                from = to;
+                const Cone cone{pick(crosses & !to_right, ray, opening.right),
+                                pick(crosses & to_right, ray, opening.left)};
+                const Side side = self().passage(face, edge);
+                if (!side) {
+                    self().on_blocked(cone, opening);
+                } else if (kept.at || !self().hurries(ways)) {
+                    self().on_window(cone, side, opening);
+                } else {
+                    kept = {cone, side};
+                }
             }
-        } while (rotate<kRight>(face, pivot) && face.corners + pivot != first.corners + first_corner);
-    }
-
-    void look_from_corner(const Face& face, std::uint32_t edge, const Cone& cone, Point a, Point b) {
-        if (face.corners[edge].edge == stored::Edge::wall) return;
-        if (cross(a, b) > 0) {
-            reach_edge(face, edge, cone, a, b);
-        } else if (dot(a, a) < dot(b, b)) {
-            // The edge is in line with the root, so the way through it is around its nearer end.
-            try_turn<true>(face, edge, a);
-        } else {
-            try_turn<false>(face, face.next(edge), b);
-        }
-    }
-
-    void reach_edge(const Face& face, std::uint32_t edge, const Cone& cone, Point a, Point b) {
-        const Opening opening{a, b, face.tile, face.corners[edge].vertex,
-                              face.corners[face.next(edge)].vertex};
-        if (const Side side = self().passage(face, edge)) {
-            self().on_window(cone, side, opening);
-        } else {
-            self().on_blocked(face, edge, cone, opening);
-        }
+        } while (rotate(face, pivot, to_right) && face.corners + pivot != first.corners + first_corner);
+        return kept;
     }
 };
 

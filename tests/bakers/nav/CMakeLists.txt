@@ -1,3 +1,4 @@
 add_subdirectory(import)
 add_subdirectory(level)
 add_subdirectory(surface)
+add_subdirectory(asset)

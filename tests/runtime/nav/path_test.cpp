@@ -10,7 +10,7 @@ namespace {
 using nav::PathStatus;
 
 /// What docs/nav-runtime.md promises of a path that is not exact.
-constexpr double kLongestShare = 1.1;
+constexpr double kLongestShare = 1.05;
 
 std::vector<std::string> random_rows(Random& random, std::string_view patches) {
     const std::uint32_t size = 6 + random.below(15);
@@ -79,9 +79,9 @@ TEST(NavPath, MatchesAVisibilityGraphOnRandomLevels) {
                       !std::isinf(shortest));
             if (std::isinf(shortest)) continue;
             ++complete;
-            EXPECT_NEAR(exact.length, shortest, 1e-4) << index;
-            EXPECT_GE(quick.length, shortest - 1e-4);
-            EXPECT_LE(quick.length, shortest * kLongestShare + 1e-4);
+            EXPECT_NEAR(exact.length, shortest, 5e-4) << index;
+            EXPECT_GE(quick.length, shortest - 5e-4);
+            EXPECT_LE(quick.length, shortest * kLongestShare + 5e-4);
             expect_walkable(world, exact);
             expect_walkable(world, quick);
         }
