@@ -89,8 +89,10 @@ private:
             }
         } else if (proof.soft_lock == Verdict::unknown) {
             std::vector<std::string> names;
-            for (const petri::PlaceIndex place : proof.blame)
-                names.push_back(name_of(element(campaign_.element_of_place[place])));
+            for (const petri::PlaceIndex place : proof.blame) {
+                std::string name = name_of(element(campaign_.element_of_place[place]));
+                if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+            }
             add(campaign_.allow_unknown ? Severity::warning : Severity::error, "quest.unknown-verdict",
                 proof.blame.empty() ? 0 : campaign_.element_of_place[proof.blame.front()],
                 fmt::format("whether the player can get stuck is unknown: the proof passed its limits{}{}",

@@ -1,7 +1,11 @@
 // Small campaigns for tests, and a game that plays one.
 #pragma once
 
+#include <fmt/format.h>
 #include <ovenbird/random.h>
+
+#include <algorithm>
+#include <set>
 
 #include "bakers/quest/asset.h"
 #include "bakers/quest/review.h"
