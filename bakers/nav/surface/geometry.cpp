@@ -14,173 +14,195 @@ namespace {
 using surface::Id;
 using surface::kNone;
 
-/// Finds the watertight parts of one object. Side 3t + i runs from corner i of triangle t to the next.
+using Triangles = std::span<const Scene::Triangle>;
+
+/// Gives each corner of each triangle a number that is the same for all corners at one place.
+std::vector<std::uint32_t> weld(std::span<const Vec3> vertices, Triangles triangles) {
+    std::vector<std::uint32_t> corners;
+    corners.reserve(3 * triangles.size());
+    for (const Scene::Triangle& triangle : triangles) {
+        for (const std::uint32_t corner : triangle.corners) {
+            corners.push_back(corner);
+        }
+    }
+    const auto [low, high] = std::ranges::minmax(corners);
+    const std::span<const Vec3> own = vertices.subspan(low, high - low + 1);
+    const std::size_t mask = std::bit_ceil(2 * own.size()) - 1;
+    // Hashing all first lets the processor fetch several slots at once.
+    std::vector<std::uint32_t> welded(own.size());
+    for (std::size_t i = 0; i < own.size(); ++i) {
+        const Vec3 place = own[i] + Vec3{};  // Turns -0 into 0.
+        welded[i] =
+            surface::mix(surface::word_of(place.x, place.z), std::bit_cast<std::uint32_t>(place.y)) & mask;
+    }
+    std::vector<Id> table(mask + 1, kNone);
+    std::vector<Vec3> places;
+    places.reserve(own.size());
+    for (std::size_t i = 0; i < own.size(); ++i) {
+        std::size_t slot = welded[i];
+        while (table[slot] != kNone && places[table[slot]] != own[i]) {
+            slot = (slot + 1) & mask;
+        }
+        if (table[slot] == kNone) {
+            table[slot] = static_cast<Id>(places.size());
+            places.push_back(own[i]);
+        }
+        welded[i] = table[slot];
+    }
+    for (std::uint32_t& corner : corners) {
+        corner = welded[corner - low];
+    }
+    return corners;
+}
+
+/// Finds the watertight parts of one object. Triangles that meet in pairs form sheets, and sheets that meet
+/// at busier edges form shells.
 class ShellFinder {
 public:
-    ShellFinder(std::span<const Vec3> vertices, std::span<const Scene::Triangle> triangles) {
-        weld(vertices, triangles);
-        gather_edges();
-        peel_open_surfaces();
+    ShellFinder(std::span<const Vec3> vertices, Triangles triangles)
+        : vertices_(vertices), triangles_(triangles), parents_(triangles.size()), open_(triangles.size()) {
+        std::iota(parents_.begin(), parents_.end(), 0);
+        sort_sides(weld(vertices, triangles));
+        join_sheets();
+        drop_open_sheets();
+        join_shells();
     }
 
     void measure(std::span<float> volumes) {
-        if (std::ranges::find(peeled_, 0) == peeled_.end()) {
-            return;
-        }
-        parents_.resize(places_.size());
-        std::iota(parents_.begin(), parents_.end(), 0);
-        for (std::size_t side = 0; side < starts_.size(); side += 3) {
-            if (!peeled_[side / 3]) {
-                parents_[root(starts_[side + 1])] = root(starts_[side]);
-                parents_[root(starts_[side + 2])] = root(starts_[side]);
+        std::vector<double> sums(triangles_.size());
+        for (Id triangle = 0; triangle < std::ssize(triangles_); ++triangle) {
+            if (const Id shell = root(triangle); open_[shell] == 0) {
+                const Vec3 origin = vertices_[triangles_[shell].corners[0]];
+                const auto corner = [&](int i) {
+                    return vertices_[triangles_[triangle].corners[i]] - origin;
+                };
+                const float volume = dot(corner(0), cross(corner(1), corner(2))) / 6;
+                sums[shell] += volume;
+                volumes[shell] += std::abs(volume);
             }
         }
-        struct Shell {
-            double volume = 0;
-            double unsigned_volume = 0;
-            bool open = false;
-        };
-        std::vector<Shell> shells(places_.size());
-        for (std::size_t side = 0; side < starts_.size(); side += 3) {
-            if (peeled_[side / 3]) {
-                continue;
-            }
-            const Id part = root(starts_[side]);
-            const auto corner = [&](int i) { return places_[starts_[side + i]] - places_[part]; };
-            const double volume = dot(corner(0), cross(corner(1), corner(2))) / 6.0;
-            shells[part].volume += volume;
-            shells[part].unsigned_volume += std::abs(volume);
-            for (std::size_t i = side; i < side + 3; ++i) {
-                shells[part].open |= edges_[edge_of_[i]].uses[0] != edges_[edge_of_[i]].uses[1];
-            }
-        }
-        for (std::size_t triangle = 0; triangle < volumes.size(); ++triangle) {
-            const Shell& shell = shells[root(starts_[3 * triangle])];
-            // A two-sided surface is watertight, but its two volumes cancel.
-            if (!peeled_[triangle] && !shell.open && std::abs(shell.volume) > 1e-5 * shell.unsigned_volume) {
-                volumes[triangle] = static_cast<float>(shell.volume);
-            }
+        // A two-sided surface is watertight, but its two volumes cancel. Roots come before their triangles.
+        for (Id triangle = 0; triangle < std::ssize(triangles_); ++triangle) {
+            const Id shell = root(triangle);
+            volumes[triangle] = shell != triangle ? volumes[shell]
+                                : std::abs(sums[shell]) > 1e-5 * volumes[shell]
+                                    ? static_cast<float>(sums[shell])
+                                    : 0;
         }
     }
 
 private:
-    struct Edge {
-        std::uint64_t ends;
-        Id next_in_bucket;
-        Id first_side = kNone;
-        std::array<std::uint32_t, 2> uses{};  ///< In each direction.
+    /// Sheets that only hold each other up fall one pass at a time. Any left after these fail in join_shells.
+    static constexpr int kMostPasses = 32;
+
+    /// A triangle's edge, filed under its lower end.
+    struct Side {
+        std::uint32_t higher_end;
+        std::uint32_t triangle : 31;
+        std::uint32_t rising : 1;
     };
 
-    void weld(std::span<const Vec3> vertices, std::span<const Scene::Triangle> triangles) {
-        std::uint32_t low = triangles[0].corners[0];
-        std::uint32_t high = low;
-        for (const Scene::Triangle& triangle : triangles) {
-            low = std::min(low, std::ranges::min(triangle.corners));
-            high = std::max(high, std::ranges::max(triangle.corners));
-        }
-        std::vector<Id> welded(high - low + 1, kNone);
-        std::vector<Id> table(std::bit_ceil(2 * std::min(welded.size(), 3 * triangles.size())), kNone);
-        places_.reserve(table.size() / 2);
-        starts_.reserve(triangles.size() * 3);
-        for (const Scene::Triangle& triangle : triangles) {
-            for (const std::uint32_t corner : triangle.corners) {
-                if (welded[corner - low] == kNone) {
-                    welded[corner - low] =
-                        find_place(vertices[corner] + Vec3{}, table);  // Adding turns -0 into 0.
+    void sort_sides(std::span<const std::uint32_t> corners) {
+        const auto for_each_side = [&](auto visit) {
+            for (std::uint32_t triangle = 0; triangle < triangles_.size(); ++triangle) {
+                const std::uint32_t* own = &corners[3 * std::size_t{triangle}];
+                if (own[0] != own[1] && own[1] != own[2] && own[2] != own[0]) {
+                    for (int a = 2, b = 0; b < 3; a = b++) {
+                        visit(std::min(own[a], own[b]),
+                              Side{std::max(own[a], own[b]), triangle, own[a] < own[b]});
+                    }
                 }
-                starts_.push_back(welded[corner - low]);
+            }
+        };
+        starts_.resize(std::ranges::max(corners) + 2);
+        for_each_side([&](std::uint32_t lower_end, Side) { ++starts_[lower_end]; });
+        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+        sides_.resize(starts_.back());
+        for_each_side([&](std::uint32_t lower_end, Side side) { sides_[--starts_[lower_end]] = side; });
+    }
+
+    void join_sheets() {
+        for (std::size_t vertex = 0; vertex + 1 < starts_.size(); ++vertex) {
+            const auto end = sides_.begin() + starts_[vertex + 1];
+            auto first = sides_.begin() + starts_[vertex];
+            std::sort(first, end, [](Side a, Side b) { return a.higher_end < b.higher_end; });
+            for (auto last = first; first != end; first = last) {
+                while (++last != end && last->higher_end == first->higher_end) {
+                }
+                if (last - first == 1) {
+                    open_[root(first->triangle)] = 1;
+                } else if (last - first == 2 && first[0].rising != first[1].rising) {
+                    join(first[0].triangle, first[1].triangle);
+                } else {
+                    busy_edges_.emplace_back(first, last);
+                }
             }
         }
     }
 
-    Id find_place(Vec3 place, std::span<Id> table) {
-        std::size_t slot =
-            surface::mix(surface::word_of(place.x, place.z), std::bit_cast<std::uint32_t>(place.y));
-        for (;; ++slot) {
-            Id& found = table[slot & (table.size() - 1)];
-            if (found == kNone) {
-                found = static_cast<Id>(places_.size());
-                places_.push_back(place);
-            }
-            if (places_[found] == place) {
-                return found;
-            }
+    /// How many sides of sheets that are not open run each way along an edge.
+    std::array<int, 2> uses(std::span<const Side> edge) {
+        std::array<int, 2> counts{};
+        for (const Side side : edge) {
+            counts[side.rising] += 1 - open_[root(side.triangle)];
         }
+        return counts;
     }
 
-    Id end_of(std::size_t side) const { return starts_[side % 3 == 2 ? side - 2 : side + 1]; }
-    int direction_of(std::size_t side) const { return starts_[side] < end_of(side) ? 0 : 1; }
-
-    void gather_edges() {
-        std::vector<Id> buckets(std::bit_ceil(starts_.size()), kNone);
-        edge_of_.resize(starts_.size());
-        next_side_.resize(starts_.size());
-        peeled_.resize(starts_.size() / 3);
-        edges_.reserve(starts_.size());
-        for (std::size_t first = 0; first < starts_.size(); first += 3) {
-            const std::array corners{starts_[first], starts_[first + 1], starts_[first + 2], starts_[first]};
-            if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) {
-                peeled_[first / 3] = 1;
-                continue;
-            }
-            for (std::size_t i = 0; i < 3; ++i) {
-                const auto [low, high] = std::minmax(corners[i], corners[i + 1]);
-                const std::uint64_t ends = surface::word_of(low, high);
-                // Neighbouring edges get neighbouring buckets, which the cache likes.
-                Id& bucket = buckets[(4 * std::size_t(high) + 5 * std::size_t(low)) & (buckets.size() - 1)];
-                Id edge = bucket;
-                while (edge != kNone && edges_[edge].ends != ends) {
-                    edge = edges_[edge].next_in_bucket;
-                }
-                if (edge == kNone) {
-                    edge = static_cast<Id>(edges_.size());
-                    edges_.push_back({ends, std::exchange(bucket, edge)});
-                }
-                edge_of_[first + i] = edge;
-                next_side_[first + i] = std::exchange(edges_[edge].first_side, static_cast<Id>(first + i));
-                ++edges_[edge].uses[corners[i] == low ? 0 : 1];
-            }
-        }
-    }
-
-    /// A floor that shares vertices with a crate must not make the crate look open.
-    void peel_open_surfaces() {
-        std::vector<Id> open;
-        for (Id edge = 0; edge < std::ssize(edges_); ++edge) {
-            if (edges_[edge].uses[0] == 0 || edges_[edge].uses[1] == 0) {
-                open.push_back(edge);
-            }
-        }
-        while (!open.empty()) {
-            Id side = std::exchange(edges_[open.back()].first_side, kNone);
-            open.pop_back();
-            for (; side != kNone; side = next_side_[side]) {
-                if (std::exchange(peeled_[side / 3], 1) == 1) {
-                    continue;
-                }
-                for (Id own = side - side % 3; own < side - side % 3 + 3; ++own) {
-                    if (--edges_[edge_of_[own]].uses[direction_of(own)] == 0) {
-                        open.push_back(edge_of_[own]);
+    /// A floor that shares edges with a crate must not make the crate look open.
+    void drop_open_sheets() {
+        bool dropped = true;
+        for (int pass = 0; pass < kMostPasses && std::exchange(dropped, false); ++pass) {
+            for (const std::span<const Side> edge : busy_edges_) {
+                if (const auto [falling, rising] = uses(edge); (falling == 0) != (rising == 0)) {
+                    dropped = true;
+                    for (const Side side : edge) {
+                        open_[root(side.triangle)] = 1;
                     }
                 }
             }
         }
     }
 
-    Id root(Id place) {
-        while (parents_[place] != place) {
-            place = parents_[place] = parents_[parents_[place]];
+    void join_shells() {
+        std::vector<Id> leaking;
+        for (const std::span<const Side> edge : busy_edges_) {
+            Id first = kNone;
+            for (const Side side : edge) {
+                if (open_[root(side.triangle)] == 0) {
+                    first = first == kNone ? side.triangle : first;
+                    join(first, side.triangle);
+                }
+            }
+            if (const auto [falling, rising] = uses(edge); falling != rising) {
+                leaking.push_back(first);
+            }
         }
-        return place;
+        for (const Id triangle : leaking) {
+            open_[root(triangle)] = 1;
+        }
     }
 
-    std::vector<Vec3> places_;
+    Id root(Id triangle) {
+        while (parents_[triangle] != triangle) {
+            triangle = parents_[triangle] = parents_[parents_[triangle]];
+        }
+        return triangle;
+    }
+
+    void join(Id a, Id b) {
+        const auto [first, second] = std::minmax({root(a), root(b)});
+        parents_[second] = first;
+        open_[first] |= open_[second];
+    }
+
+    std::span<const Vec3> vertices_;
+    Triangles triangles_;
     std::vector<Id> parents_;
-    std::vector<Id> starts_;
-    std::vector<Id> edge_of_;
-    std::vector<Id> next_side_;  ///< Of the same edge.
-    std::vector<Edge> edges_;
-    std::vector<std::uint8_t> peeled_;
+    std::vector<std::uint8_t> open_;  ///< For roots.
+    std::vector<std::uint32_t> starts_;
+    std::vector<Side> sides_;
+    std::vector<std::span<const Side>> busy_edges_;
 };
 
 }  // namespace

@@ -153,6 +153,12 @@ struct Range {
     }
 };
 
+constexpr Range range_of(const std::array<Point, 3>& corners) {
+    const auto [a, b, c] = corners;
+    return {{std::min(a.x, std::min(b.x, c.x)), std::min(a.z, std::min(b.z, c.z))},
+            {std::max(a.x, std::max(b.x, c.x)), std::max(a.z, std::max(b.z, c.z))}};
+}
+
 constexpr Range range_of(std::span<const Point> points) {
     Range range{points[0], points[0]};
     for (const Point point : points.subspan(1)) {

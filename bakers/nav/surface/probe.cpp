@@ -47,7 +47,7 @@ Probe::Probe(const Patch& patch, const Range& nodes)
 
 void Probe::fill_bins() {
     std::vector<std::pair<Point, Id>> found;
-    found.reserve(2 * patch_.faces.size() + bins_.size());
+    found.reserve(2 * (patch_.faces.size() + bins_.size()));
     bin_starts_.assign(bins_.size() + 1, 0);
     for (Id face = 0; face < std::ssize(patch_.faces); ++face) {
         if (!patch_.faces[face].edge_on) {
@@ -85,10 +85,8 @@ std::span<const Layer> Probe::layers_at(Point point, double low, double high) {
     const Id index = bins_.index_of(bin);
     for (const Entry& entry :
          std::span(entries_).subspan(bin_starts_[index], bin_starts_[index + 1] - bin_starts_[index])) {
-        // One branch in place of three.
-        const int passed =
-            int{(entry.squares & square) == square} + int{entry.high >= lowest} + int{entry.low <= highest};
-        if (passed == 3 && holds(patch_.faces[entry.face].at, point)) {
+        if ((entry.squares & square) == square && entry.high >= lowest && entry.low <= highest &&
+            holds(patch_.faces[entry.face].at, point)) {
             column_.add({patch_.faces[entry.face].hit_height(point), entry.face});
         }
     }

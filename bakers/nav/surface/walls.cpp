@@ -1,6 +1,6 @@
-#include <bit>
 #include <utility>
 
+#include "bakers/nav/surface/convex.h"
 #include "bakers/nav/surface/obstacles.h"
 #include "bakers/nav/surface/wall_joiner.h"
 
@@ -12,133 +12,26 @@ constexpr double kSamePlane = 0.03;
 /// A piece thinner than this in plan, in units, is one segment.
 constexpr double kThin = 6;
 
-/// A convex part of a face.
-class Piece {
-public:
-    struct Corner {
-        Vec2 at;
-        double y;
-    };
-
-    explicit Piece(const Face& face)
-        : corners_{{{face.at[0], face.y[0]}, {face.at[1], face.y[1]}, {face.at[2], face.y[2]}}} {}
-
-    /// Keeps the part where the measure is not negative.
-    template <class Measure>
-    void clip(Measure measure) {
-        std::array<double, kMostCorners> sides;
-        bool whole = true;
-        for (std::size_t i = 0; i < count_; ++i) {
-            sides[i] = measure(corners_[i]);
-            whole &= sides[i] >= 0;
-        }
-        if (whole) {
-            return;
-        }
-        const std::array<Corner, kMostCorners> old = corners_;
-        const std::size_t old_count = std::exchange(count_, 0);
-        for (std::size_t a = old_count - 1, b = 0; b < old_count && count_ + 2 <= kMostCorners; a = b++) {
-            if ((sides[a] >= 0) != (sides[b] >= 0)) {
-                const double share = sides[a] / (sides[a] - sides[b]);
-                corners_[count_++] = {lerp(old[a].at, old[b].at, share),
-                                      old[a].y + (old[b].y - old[a].y) * share};
-            }
-            if (sides[b] >= 0) {
-                corners_[count_++] = old[b];
-            }
-        }
-    }
-
-    std::span<const Corner> corners() const { return {corners_.data(), count_}; }
-
-    Segment longest_chord() const {
-        const auto farthest_from = [&](Vec2 start) {
-            return std::ranges::max(corners(), {},
-                                    [&](const Corner& c) { return squared_distance(c.at, start); })
-                .at;
-        };
-        const Vec2 end = farthest_from(corners_[0].at);
-        return {farthest_from(end), end};
-    }
-
-private:
-    static constexpr std::size_t kMostCorners = 10;
-
-    std::array<Corner, kMostCorners> corners_;
-    std::size_t count_ = 3;
-};
-
-/// Says quickly that no floor is near a face. Each block of nodes has a bit for each band of heights, and the
-/// bands repeat upward.
-class FloorHeights {
-public:
-    explicit FloorHeights(const Ground& ground)
-        : blocks_(ground.nodes().coarse(kBlockShift)),
-          bands_(blocks_.size()),
-          bands_per_metre_(4 / ground.patch().rules.height) {
-        for (Id id = 0; id < ground.size(); ++id) {
-            if (!ground.removed(id)) {
-                const Floor& floor = ground[id];
-                bands_[blocks_.index_of({floor.x >> kBlockShift, floor.z >> kBlockShift})] |=
-                    std::rotl(std::uint64_t{1}, band(floor.y));
-            }
-        }
-    }
-
-    std::uint64_t bands(float low, float high) const {
-        const int count = band(high) - band(low) + 1;
-        return count <= 0    ? 0
-               : count >= 64 ? ~std::uint64_t{0}
-                             : std::rotl((std::uint64_t{1} << count) - 1, band(low));
-    }
-
-    bool any(const Range& nodes, std::uint64_t bands) const {
-        const Range blocks = nodes.coarse(kBlockShift).within(blocks_);
-        std::uint64_t present = 0;
-        for (std::int32_t z = blocks.min.z; z <= blocks.max.z; ++z) {
-            for (std::int32_t x = blocks.min.x; x <= blocks.max.x; ++x) {
-                present |= bands_[blocks_.index_of({x, z})];
-            }
-        }
-        return (present & bands) != 0;
-    }
-
-private:
-    static constexpr int kBlockShift = 0;
-
-    int band(float y) const { return round_down(std::clamp(y * bands_per_metre_, -1e9F, 1e9F)); }
-
-    Range blocks_;
-    std::vector<std::uint64_t> bands_;
-    float bands_per_metre_;
-};
-
 class WallFinder {
 public:
     WallFinder(const Ground& ground, WallJoiner& joiner)
-        : ground_(ground), joiner_(joiner), rules_(ground.patch().rules), heights_(ground) {
-        for (const Face& face : ground.patch().faces) {
-            most_lean_ = face.walkable ? std::max(most_lean_, lean_of(face.slope)) : most_lean_;
-        }
-    }
+        : ground_(ground),
+          joiner_(joiner),
+          rules_(ground.patch().rules),
+          cells_(ground.nodes().grown(1)),
+          lists_(cells_.size()) {}
 
     void add(const Face& face) {
         step_ = face.obstacle ? -kSameHeight : rules_.climb;
-        const float lowest = face.low - rules_.height - most_lean_;
-        const float highest = face.high - step_ + most_lean_;
-        const std::uint64_t bands = heights_.bands(lowest, highest);
+        const Range box = range_of(face.at);
+        if (!face.obstacle && 2 * std::max(box.width(), box.depth()) <= rules_.detail && add_ornament(face)) {
+            return;
+        }
         run_count_ = 0;
-        for_each_square(face.at, kCellShift, 1, ground_.nodes(), [&](Point cell) {
-            if (!heights_.any({cell, {cell.x + 1, cell.z + 1}}, bands)) {
-                return;
-            }
-            for (int corner = 0; corner < 4; ++corner) {
-                const Point node{cell.x + (corner == 1 || corner == 2 ? 1 : 0), cell.z + corner / 2};
-                for (Id floor = ground_.first_at(node); floor != kNone; floor = ground_[floor].next) {
-                    if (ground_[floor].y >= lowest && ground_[floor].y <= highest &&
-                        in_the_way(face, floor) && !is_riser(face, floor, corner)) {
-                        join_run(floor, cell);
-                    }
+        for_each_square(face.at, kCellShift, 1, cells_, [&](Point cell) {
+            for (const Footing& footing : footings_in(cell)) {
+                if (in_the_way(face, footing)) {
+                    join_run(footing, cell);
                 }
             }
         });
@@ -147,54 +40,148 @@ public:
         }
     }
 
+    void finish() {
+        for (const Clump& clump : clumps_) {
+            const Footing& footing = footings_[clump.footing];
+            const std::span<const Point> hull = clump.hull.corners();
+            for (std::size_t i = 0; i < (hull.size() == 2 ? 1 : hull.size()); ++i) {
+                joiner_.add({{hull[i], hull[(i + 1) % hull.size()]},
+                             rules_.radius,
+                             Obstruction::near_wall,
+                             clump.top - rules_.climb},
+                            std::span(footing.floors).first(footing.count));
+            }
+        }
+    }
+
 private:
+    /// The small faces in one square of the finest detail. Only their hull matters, and ornaments have very
+    /// many.
+    struct Clump {
+        Id footing;
+        float top;
+        Hull hull;
+    };
+
+    /// The corners of a cell that lie in one plane.
+    struct Footing {
+        std::array<Id, 4> floors;
+        std::size_t count;
+        float low;  ///< Of the plane within the cell.
+        float high;
+        float highest_link;  ///< The highest corner that steps lead up to.
+        bool near_a_step;
+        std::array<Id, 4> clumps{kNone, kNone, kNone, kNone};
+    };
+
+    struct List {
+        Id first = kNone;  ///< Until a face first touches the cell.
+        Id count = 0;
+    };
+
     /// Neighbouring cells where the face stands over one plane of ground.
     struct Run {
         Range cells;
         std::vector<Id> feet;
     };
 
-    /// The most that a slope rises across a cell.
-    static float lean_of(Vec2 slope) {
-        return static_cast<float>((std::abs(slope.x) + std::abs(slope.z)) * kCell);
+    bool in_the_way(const Face& face, const Footing& footing) const {
+        return face.high > footing.low + step_ && face.low < footing.high + rules_.height &&
+               !is_riser(face, footing);
     }
 
-    bool in_the_way(const Face& face, Id floor) const {
-        const float y = ground_[floor].y;
-        const auto overlaps = [&](float lean) {
-            return face.high > y - lean + step_ && face.low < y + lean + rules_.height;
-        };
-        return overlaps(0) || overlaps(lean_of(ground_.slope(floor)));
+    /// False if a clump had no room for it.
+    bool add_ornament(const Face& face) {
+        const Point cell{face.at[0].x >> kCellShift, face.at[0].z >> kCellShift};
+        if (!cells_.contains(cell)) {
+            return true;
+        }
+        const int quarter = rules_.detail == kCell
+                                ? 0
+                                : (face.at[0].x & kCell / 2 ? 1 : 0) + (face.at[0].z & kCell / 2 ? 2 : 0);
+        for (Footing& footing : footings_in(cell)) {
+            if (!in_the_way(face, footing)) {
+                continue;
+            }
+            const double ground = ground_.extended(footing.floors[0], face.at[0]);
+            if (face.high <= ground + rules_.climb || face.low >= ground + rules_.height) {
+                continue;
+            }
+            if (footing.clumps[quarter] == kNone) {
+                footing.clumps[quarter] = static_cast<Id>(clumps_.size());
+                clumps_.push_back({static_cast<Id>(&footing - footings_.data()), face.high});
+            }
+            Clump& clump = clumps_[footing.clumps[quarter]];
+            clump.top = std::max(clump.top, face.high);
+            if (!std::ranges::all_of(face.at, [&](Point corner) { return clump.hull.include(corner); })) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    bool in_plane(Id plane, Id floor) const {
+        return std::abs(ground_.extended(plane, ground_[floor].point()) - ground_[floor].y) <= kSamePlane;
+    }
+
+    std::span<Footing> footings_in(Point cell) {
+        List& list = lists_[cells_.index_of(cell)];
+        if (list.first == kNone) {
+            list.first = static_cast<Id>(footings_.size());
+            const std::array<Point, 4> nodes = Range{cell, {cell.x + 1, cell.z + 1}}.corners();
+            for (int corner = 0; corner < 4; ++corner) {
+                for (Id floor = ground_.first_at(nodes[corner]); floor != kNone;
+                     floor = ground_[floor].next) {
+                    add_footing(list.first, floor, corner);
+                }
+            }
+            list.count = static_cast<Id>(footings_.size()) - list.first;
+        }
+        return std::span(footings_).subspan(list.first, list.count);
+    }
+
+    void add_footing(Id first, Id floor, int corner) {
+        const Floor& own = ground_[floor];
+        auto footing = std::find_if(footings_.begin() + first, footings_.end(), [&](const Footing& other) {
+            return other.count < 4 && own.y > other.low - kSamePlane && own.y < other.high + kSamePlane &&
+                   in_plane(other.floors[0], floor);
+        });
+        if (footing == footings_.end()) {
+            const Vec2 slope = ground_.slope(floor) * kCell;
+            const auto along = static_cast<float>(dot(slope, kSteps[corner]));
+            const auto across = static_cast<float>(dot(slope, kSteps[left_of(corner)]));
+            footing =
+                footings_.insert(footing, {.low = own.y + std::min(along, 0.0F) + std::min(across, 0.0F),
+                                           .high = own.y + std::max(along, 0.0F) + std::max(across, 0.0F),
+                                           .highest_link = own.y});
+        }
+        footing->floors[footing->count++] = floor;
+        for (int direction = 0; direction < 4; ++direction) {
+            const Id side = own.links[direction];
+            for (const Id other : {side, side == kNone ? kNone : ground_[side].links[left_of(direction)]}) {
+                if (other != kNone && ground_[other].y > own.y && ground_[other].face != own.face &&
+                    !in_plane(floor, other)) {
+                    footing->near_a_step = true;
+                    if (direction == corner || (direction == left_of(corner) && other == side)) {
+                        footing->highest_link = std::max(footing->highest_link, ground_[other].y);
+                    }
+                }
+            }
+        }
     }
 
     /// Several risers can fall in one cell. The upper ones are no walls: the ground at their own feet is
     /// higher.
-    bool is_riser(const Face& face, Id floor, int corner) const {
-        if (face.obstacle || face.high > ground_[floor].y + rules_.stride + rules_.climb) {
-            return false;
-        }
-        bool near_a_step = false;
-        for (int direction = 0; direction < 4; ++direction) {
-            const Id side = ground_[floor].links[direction];
-            for (const Id other : {side, side == kNone ? kNone : ground_[side].links[left_of(direction)]}) {
-                if (other == kNone || ground_[other].y <= ground_[floor].y ||
-                    ground_[other].face == ground_[floor].face) {
-                    continue;
-                }
-                const bool in_cell = direction == corner || (direction == left_of(corner) && other == side);
-                if (in_cell && ground_[other].y >= face.high - kSamePlane) {
-                    return true;
-                }
-                near_a_step |=
-                    ground_[other].y > ground_.extended(floor, ground_[other].point()) + kSamePlane;
-            }
-        }
-        return near_a_step && is_low_at_its_foot(face, floor);
+    bool is_riser(const Face& face, const Footing& footing) const {
+        return footing.near_a_step && !face.obstacle &&
+               face.high <= footing.high + rules_.stride + rules_.climb &&
+               (face.high <= footing.highest_link + kSamePlane ||
+                is_low_at_its_foot(face, footing.floors[0]));
     }
 
     bool is_low_at_its_foot(const Face& face, Id floor) const {
         const auto [a, b] = Piece(face).longest_chord();
-        if (squared_distance(a, b) < 9 * kThin * kThin) {
+        if (4 * squared_distance(a, b) < rules_.detail * rules_.detail) {
             return false;
         }
         const Vec2 step = (b - a) * (kThin / distance(a, b));
@@ -212,31 +199,39 @@ private:
         return low;
     }
 
-    void join_run(Id floor, Point cell) {
-        for (std::size_t i = run_count_; i-- > 0;) {
-            Run& run = runs_[i];
-            if (run.cells.grown(1).contains(cell) &&
-                std::abs(ground_.extended(run.feet[0], ground_[floor].point()) - ground_[floor].y) <=
-                    kSamePlane) {
-                run.cells.include(cell);
-                run.feet.push_back(floor);
-                return;
-            }
+    void join_run(const Footing& footing, Point cell) {
+        std::size_t index = 0;
+        while (index < run_count_ && !(runs_[index].cells.grown(1).contains(cell) &&
+                                       in_plane(runs_[index].feet[0], footing.floors[0]))) {
+            ++index;
         }
-        runs_.resize(std::max(runs_.size(), run_count_ + 1));
-        runs_[run_count_].cells = {cell, cell};
-        runs_[run_count_++].feet.assign(1, floor);
+        if (index == run_count_) {
+            runs_.resize(std::max(runs_.size(), ++run_count_));
+            runs_[index].cells = {cell, cell};
+            runs_[index].feet.clear();
+        }
+        runs_[index].cells.include(cell);
+        for (const Id floor : std::span(footing.floors).first(footing.count)) {
+            runs_[index].feet.push_back(floor);
+        }
     }
 
     void add_piece(const Face& face, const Run& run) {
         using Corner = Piece::Corner;
-        const auto above_ground = [&](const Corner& c) { return c.y - ground_.extended(run.feet[0], c.at); };
+        const Vec2 slope = ground_.slope(run.feet[0]);
+        const double base = ground_.extended(run.feet[0], {});
+        const auto above_ground = [&](const Corner& c) { return c.y - base - dot(slope, c.at()); };
         Piece piece(face);
         piece.clip([&](const Corner& c) { return above_ground(c) - step_; });
-        piece.clip([&](const Corner& c) { return c.at.x - (run.cells.min.x * kCell - 1); });
-        piece.clip([&](const Corner& c) { return c.at.z - (run.cells.min.z * kCell - 1); });
-        piece.clip([&](const Corner& c) { return (run.cells.max.x + 1) * kCell + 1 - c.at.x; });
-        piece.clip([&](const Corner& c) { return (run.cells.max.z + 1) * kCell + 1 - c.at.z; });
+        const Range box = Range{{run.cells.min.x * kCell, run.cells.min.z * kCell},
+                                {(run.cells.max.x + 1) * kCell, (run.cells.max.z + 1) * kCell}}
+                              .grown(1);
+        if (!std::ranges::all_of(face.at, [&](Point corner) { return box.contains(corner); })) {
+            piece.clip([&](const Corner& c) { return c.x - box.min.x; });
+            piece.clip([&](const Corner& c) { return c.z - box.min.z; });
+            piece.clip([&](const Corner& c) { return box.max.x - c.x; });
+            piece.clip([&](const Corner& c) { return box.max.z - c.z; });
+        }
         if (piece.corners().empty()) {
             return;
         }
@@ -249,16 +244,16 @@ private:
                       static_cast<float>(top) - (face.obstacle ? -rules_.climb : rules_.climb)};
         double thickness = 0;
         for (const Corner& corner : face.edge_on ? std::span<const Corner>() : piece.corners()) {
-            thickness = std::max(thickness, wall.segment.squared_distance_to(corner.at));
+            thickness = std::max(thickness, wall.segment.squared_distance_to(corner.at()));
         }
         if (thickness <= kThin * kThin) {
             wall.radius += std::sqrt(thickness);
             joiner_.add(wall, run.feet);
             return;
         }
-        Vec2 previous = piece.corners().back().at;
+        Vec2 previous = piece.corners().back().at();
         for (const Corner& corner : piece.corners()) {
-            wall.segment = {std::exchange(previous, corner.at), corner.at};
+            wall.segment = {std::exchange(previous, corner.at()), corner.at()};
             if (squared_distance(wall.segment.a, wall.segment.b) > kThin * kThin) {
                 joiner_.add(wall, run.feet);
             }
@@ -268,8 +263,10 @@ private:
     const Ground& ground_;
     WallJoiner& joiner_;
     const Rules& rules_;
-    FloorHeights heights_;
-    float most_lean_ = 0;
+    Range cells_;
+    std::vector<List> lists_;
+    std::vector<Footing> footings_;
+    std::vector<Clump> clumps_;
     float step_ = 0;  ///< How high the present face must reach to be in the way.
     std::vector<Run> runs_;
     std::size_t run_count_ = 0;
@@ -285,6 +282,7 @@ void add_walls(const Ground& ground, Clearance& clearance) {
             finder.add(face);
         }
     }
+    finder.finish();
     joiner.finish(clearance);
 }
 
