@@ -21,6 +21,8 @@ struct BakeOptions {
     std::vector<Setting> settings;
     std::optional<std::uint64_t> seed;
     std::string profile;  ///< Bakes only this variant of the source. Empty for all.
+    /// Asked, on any thread, before an external command that a source names is run. Empty allows all.
+    std::function<bool(const std::filesystem::path& source, const std::string& command)> may_run;
 };
 
 /// A baker prints nothing and reads only through `files`.
@@ -35,6 +37,7 @@ struct BakeRequest {
 struct Baked {
     Bytes bytes;
     std::chrono::duration<double> time{};  ///< The bake alone, without reading files.
+    bool cacheable = true;                 ///< False when an external command had a say in it.
 };
 
 struct AssetRequest {

@@ -53,11 +53,13 @@ std::vector<fs::path> sources_of(const fs::path& project_file, Diagnostics& diag
 }  // namespace
 
 std::vector<fs::path> build_project(const fs::path& project_file, const fs::path& folder, unsigned threads,
-                                    Progress& progress, Diagnostics& diagnostics) {
+                                    Progress& progress, Diagnostics& diagnostics,
+                                    const BakeOptions& options) {
     std::vector<fs::path> written;
     for (const fs::path& input : sources_of(project_file, diagnostics)) {
         FileProvider files;
-        const std::optional<Baked> baked = bake_input({input, {}, files, progress, diagnostics}, threads);
+        const std::optional<Baked> baked =
+            bake_input({input, options, files, progress, diagnostics}, threads);
         if (!baked) continue;
         const fs::path asset = folder / asset_name(project_file, input, *kind_of_input(input));
         if (write_file(asset, baked->bytes, diagnostics)) written.push_back(asset);

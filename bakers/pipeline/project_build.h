@@ -9,7 +9,8 @@ namespace ovenbird {
 /// the others. Gives the assets written.
 std::vector<std::filesystem::path> build_project(const std::filesystem::path& project_file,
                                                  const std::filesystem::path& folder, unsigned threads,
-                                                 Progress& progress, Diagnostics& diagnostics);
+                                                 Progress& progress, Diagnostics& diagnostics,
+                                                 const BakeOptions& options = {});
 
 /// Reports all that a bake of a source or a project would, and writes nothing. Gives the number of sources.
 std::size_t check_input(const std::filesystem::path& input, const BakeOptions& options, Progress& progress,
