@@ -269,6 +269,24 @@ TEST_F(Import, RefusesFacesWithMissingVertices) {
     EXPECT_THAT(refusal("a.ply", header + "4 0 1 2 70000\n"), HasSubstr("does not exist"));
 }
 
+TEST_F(Import, InstancesCountTowardTheTriangleLimit) {
+    constexpr std::size_t kTriangles = 100'000;
+    folder.write("many.bin", std::string(36 * kTriangles, '\0'));
+    std::string nodes = R"({"mesh": 0})";
+    std::string roots = "0";
+    for (std::size_t node = 1; node <= kMaxTriangles / kTriangles; ++node) {
+        nodes += R"(, {"mesh": 0})";
+        roots += fmt::format(", {}", node);
+    }
+    const std::string text = fmt::format(
+        R"({{"asset": {{"version": "2.0"}}, "scene": 0, "scenes": [{{"nodes": [{0}]}}], "nodes": [{1}],
+        "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}}}]}}],
+        "accessors": [{{"bufferView": 0, "componentType": 5126, "count": {2}, "type": "VEC3"}}],
+        "bufferViews": [{{"buffer": 0, "byteLength": {3}}}], "buffers": [{{"uri": "many.bin", "byteLength": {3}}}]}})",
+        roots, nodes, 3 * kTriangles, 36 * kTriangles);
+    EXPECT_THAT(refusal("a.gltf", text), HasSubstr("limit of 50 million"));
+}
+
 TEST_F(Import, BinaryPlyMayStartWithAnyByte) {
     for (const char first : {'\0', '\n', '\r', ' '}) {
         const std::array<float, 9> corners{0, 0, 0, 0, 0, 1, 2, 0, 0};

@@ -87,6 +87,15 @@ TEST_F(Baking, AreasNamePriceAndBlockGround) {
     EXPECT_THAT(findings(), ElementsAre("area.two-costs b"));
 }
 
+TEST_F(Baking, AreaNamesHaveALimit) {
+    for (int index = 1; index <= 256; ++index)
+        level.areas.push_back({.id = fmt::format("a{}", index), .shape = rectangle(2, 2, 5, 5)});
+    EXPECT_THAT(findings(), ElementsAre("area.too-many a256"));
+    level.areas.pop_back();
+    EXPECT_THAT(findings(), IsEmpty());
+    EXPECT_EQ(area_at({3, 0, 3}), "a255");
+}
+
 TEST_F(Baking, BoundsCropAndSeedsPrune) {
     add_box("Block", {2, 0, 2}, {8, 3, 8});
     level.bounds = Box{{-1, -1, -1}, {12, 9, 21}};
