@@ -26,6 +26,9 @@ public:
         for (const int node : nodes) {
             const int parent = geometry.parent(node);
             if (parent != Geometry::kNone && slots_[at(parent)] != kAbsent) holders_[at(node)] = at(parent);
+        }
+        adopt_floating_nodes();
+        for (const int node : nodes) {
             slots_[at(node)] = static_cast<std::uint32_t>(members_[holders_[at(node)]].size());
             members_[holders_[at(node)]].push_back(node);
         }
@@ -41,6 +44,22 @@ public:
 private:
     static std::size_t at(int node) { return static_cast<std::size_t>(node); }
     std::size_t top() const { return at(geometry_.node_count()); }
+
+    void adopt_floating_nodes() {
+        std::unordered_map<int, std::size_t> homes;
+        for (int edge = 0; edge < geometry_.edge_count(); ++edge) {
+            const std::array<int, 2> ends = geometry_.ends(edge);
+            for (std::size_t end = 0; end < 2; ++end) {
+                if (!geometry_.node(ends[end]).floats) continue;
+                const std::size_t beside = holders_[at(ends[1 - end])];
+                std::size_t& home = homes.try_emplace(ends[end], beside).first->second;
+                if (home != beside) home = top();
+            }
+        }
+        for (const auto& [node, home] : homes) {
+            if (holders_[at(node)] == top()) holders_[at(node)] = home;
+        }
+    }
 
     /// An edge counts between the two ancestors of its ends that are siblings.
     void lift(std::array<int, 2> ends) {

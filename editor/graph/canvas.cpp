@@ -152,6 +152,11 @@ void Canvas::reveal(const Id& id) {
     }
 }
 
+bool Canvas::is_in_sight(const Id& node) const {
+    const int index = geometry_.find_node(node);
+    return index != Geometry::kNone && visible().contains(geometry_.node(index).box);
+}
+
 QPointF Canvas::insertion_point() const {
     const QPointF point = pointer_ ? to_scene(*pointer_) : visible().center();
     return QPointF((point / kSnap).toPoint()) * kSnap;

@@ -81,6 +81,7 @@ public:
     void frame(const Ids& ids = {});
     /// Scrolls only if the node is out of sight, and zooms in only if it is too small to read.
     void reveal(const Id& id);
+    bool is_in_sight(const Id& node) const;
     /// Where to put something new: under the pointer, or else in the middle.
     QPointF insertion_point() const;
 

@@ -45,6 +45,8 @@ struct Node {
     bool has_port = true;  ///< Whether an edge can be dragged out of it.
     bool locked = false;   ///< It cannot be moved or renamed, and nothing can be dropped into it.
 
+    bool floats = false;  ///< Automatic layout may put it in the one group that all its edges lead to.
+
     bool has_caption() const { return shape == Shape::circle || shape == Shape::bar; }
     bool is_frame() const { return shape == Shape::group || shape == Shape::comment; }
 };

@@ -46,9 +46,7 @@ graph::Edge edge_of(const petri::Net& net, std::size_t index) {
 graph::Scene net_scene(const Campaign& campaign, const std::string& element) {
     const petri::Net& net = campaign.net;
     const std::vector<bool> within = elements_within(campaign, element);
-    const auto owner_of = [&](std::size_t transition) {
-        return campaign.events[campaign.event_of_transition[transition]].element;
-    };
+    const auto owner_of = [&](std::size_t transition) { return campaign.event_of(transition).element; };
     std::vector<bool> transitions(net.transitions.size());
     std::vector<bool> places(net.places.size());
     for (std::size_t index = 0; index < transitions.size(); ++index)
@@ -138,8 +136,7 @@ const Campaign::Element* owner_in_net(const Campaign& campaign, const std::strin
     if (const auto place = petri::find_place(campaign.net, node))
         return &campaign.elements[campaign.element_of_place[*place]];
     const auto transition = petri::find_transition(campaign.net, node);
-    return transition ? &campaign.elements[campaign.events[campaign.event_of_transition[*transition]].element]
-                      : nullptr;
+    return transition ? &campaign.elements[campaign.event_of(*transition).element] : nullptr;
 }
 
 }  // namespace ovenbird::editor::quests

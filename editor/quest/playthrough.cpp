@@ -107,7 +107,7 @@ QString Playthrough::why_not(std::string_view element) const {
     // Of the ways to begin, the one with the fewest obstacles.
     std::optional<QStringList> fewest;
     for (std::size_t transition = 0; transition < effects.size(); ++transition) {
-        const quest::Campaign::Event& event = campaign().events[campaign().event_of_transition[transition]];
+        const quest::Campaign::Event& event = campaign().event_of(transition);
         if (campaign().elements[event.element].id != element || event.kind == quest::EventKind::abort)
             continue;
         const petri::PlaceIndex active = campaign().elements[event.element].active;

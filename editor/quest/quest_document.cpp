@@ -151,25 +151,30 @@ void QuestDocument::take_build(std::shared_ptr<const Build> build) {
 
 void QuestDocument::prove() {
     run_in_background([this, build = build_](Progress& progress) {
-        const quest::Campaign& campaign = *build->campaign;
-        return [this, proof = verify::check(campaign.net, campaign.goal, {.soft_lock = true}, {}, progress)] {
-            proof_ = proof;
-            start_review();
+        const auto on_verdict = [&](const quest::Review& so_far) {
+            if (progress.cancelled()) return;
+            // The document waits for this job before it dies, and takes its queued calls with it.
+            QMetaObject::invokeMethod(
+                this,
+                [this, build, proof = std::make_shared<const quest::Review>(so_far)] {
+                    if (build == build_) take_proof(proof);
+                },
+                Qt::QueuedConnection);
+        };
+        return [this, review = std::make_shared<const quest::Review>(
+                          quest::review(*build->campaign, {}, progress, on_verdict))] {
+            review_ = review;
+            take_proof(review);
+            Q_EMIT fields_changed();
         };
     });
 }
 
-void QuestDocument::start_review() {
-    run_in_background([this, build = build_](Progress& progress) {
-        return [this, review = std::make_shared<const quest::Review>(
-                          quest::review(*build->campaign, {}, progress))] {
-            review_ = review;
-            Diagnostics problems = build_->diagnostics;
-            for (const quest::Finding& finding : review->findings) problems.add(finding.diagnostic);
-            set_problems(std::move(problems));
-            Q_EMIT fields_changed();
-        };
-    });
+void QuestDocument::take_proof(std::shared_ptr<const quest::Review> proof) {
+    proof_ = std::move(proof);
+    Diagnostics problems = build_->diagnostics;
+    for (const quest::Finding& finding : proof_->findings) problems.add(finding.diagnostic);
+    set_problems(std::move(problems));
 }
 
 }  // namespace ovenbird::editor::quests

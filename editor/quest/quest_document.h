@@ -33,8 +33,8 @@ public:
     /// The last build, which is behind the document while `is_building`. Null before the first.
     const std::shared_ptr<const Build>& build() const { return build_; }
     bool is_building() const { return building_; }
-    /// Whether a player of `build` can get stuck. It comes first, since the rest may take much longer.
-    const std::optional<verify::Report>& proof() const { return proof_; }
+    /// What the verifier has said of `build` so far. The soft-lock verdict comes first. Null before that.
+    const std::shared_ptr<const quest::Review>& proof() const { return proof_; }
     /// All that the verifier says of `build`. Null until it has finished.
     const std::shared_ptr<const quest::Review>& review() const { return review_; }
 
@@ -79,7 +79,7 @@ private:
     std::string fresh_title(const QString& noun) const;
     void take_build(std::shared_ptr<const Build> build);
     void prove();
-    void start_review();
+    void take_proof(std::shared_ptr<const quest::Review> proof);
 
     QuestFile file_;
     mutable std::optional<Catalogue> catalogue_;
@@ -91,7 +91,7 @@ private:
     bool building_ = true;
     std::shared_ptr<const Build> build_;
     std::shared_ptr<const Build> readable_build_;  ///< The last that could read all its files.
-    std::optional<verify::Report> proof_;
+    std::shared_ptr<const quest::Review> proof_;
     std::shared_ptr<const quest::Review> review_;
 };
 

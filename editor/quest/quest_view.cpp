@@ -258,19 +258,18 @@ void QuestView::frame(const ElementIds& ids) {
 
 void QuestView::show_problem(Document& document, const Diagnostic& problem) {
     using Kind = Playthrough::Script::Kind;
-    for (const quest::Finding& finding :
-         document_.review() ? document_.review()->findings : std::vector<quest::Finding>()) {
-        const Diagnostic& found = finding.diagnostic;
+    const std::shared_ptr<const quest::Review> proof = document_.proof();
+    for (const auto& [found, trace, loop] :
+         proof ? std::span(proof->findings) : std::span<const quest::Finding>()) {
         if (found.code != problem.code || found.element != problem.element ||
             found.message != problem.message)
             continue;
-        if (finding.trace.empty() && finding.loop.empty()) break;
-        const std::optional<verify::Trace>& lock = document_.review()->report.trace;
+        if (trace.empty() && loop.empty()) break;
         document.select({problem.element});
-        replay({!finding.loop.empty()                  ? Kind::endless_loop
-                : lock && lock->steps == finding.trace ? Kind::soft_lock
-                                                       : Kind::other,
-                finding.trace, finding.loop});
+        replay({!loop.empty()                     ? Kind::endless_loop
+                : found.code == "quest.soft-lock" ? Kind::soft_lock
+                                                  : Kind::other,
+                trace, loop});
         return;
     }
     open_net(std::nullopt);

@@ -46,6 +46,7 @@ private:
     // quest_view_play.cpp
     void add_play_actions();
     bool start_game();
+    void reveal_a_move();
     void stop_game();
     void replay(Playthrough::Script script);
     void press(const Id& element);

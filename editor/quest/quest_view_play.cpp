@@ -5,9 +5,11 @@
 namespace ovenbird::editor::quests {
 
 void QuestView::add_play_actions() {
-    play_action_ =
-        add_action("Quest", {"Play", "Plays the story by clicking, on the runtime that ships.", "play", "F5"},
-                   [this] { game_ ? stop_game() : void(start_game()); });
+    play_action_ = add_action(
+        "Quest", {"Play", "Plays the story by clicking, on the runtime that ships.", "play", "F5"}, [this] {
+            if (game_) return stop_game();
+            if (start_game()) reveal_a_move();
+        });
     play_action_->setCheckable(true);
     restart_action_ =
         add_action("Quest", {"Back to the Start", "Takes back every move.", "quest-restart", "Home"},
@@ -31,7 +33,10 @@ void QuestView::add_play_actions() {
 
     play_panel_ = new PlayPanel({restart_action_, back_action_, forward_action_});
     play_panel_->on_go_to = [this](std::size_t position) { go_to(position); };
-    play_panel_->on_fire = [this](Playthrough::Event event) { fire(event); };
+    play_panel_->on_fire = [this](Playthrough::Event event) {
+        fire(event);
+        if (game_) story_->reveal(game_->element_of(event).id);
+    };
     for (QAction* action : {restart_action_, back_action_, forward_action_}) action->setEnabled(false);
     connect(&replay_timer_, &QTimer::timeout, this, [this] {
         constexpr std::size_t kMostFrames = 100;
@@ -48,6 +53,15 @@ bool QuestView::start_game() {
     return game_ != nullptr;
 }
 
+void QuestView::reveal_a_move() {
+    const std::vector<Playthrough::Event> events = game_->enabled();
+    const auto is_in_sight = [this](Playthrough::Event event) {
+        return story_->is_in_sight(game_->element_of(event).id);
+    };
+    if (!events.empty() && std::ranges::none_of(events, is_in_sight))
+        story_->reveal(game_->element_of(events.front()).id);
+}
+
 void QuestView::stop_game() {
     replay_timer_.stop();
     game_.reset();
@@ -60,11 +74,8 @@ void QuestView::replay(Playthrough::Script script) {
     show_game();
     Ids visited;
     for (const Playthrough::Event event : game_->moves()) visited.push_back(game_->element_of(event).id);
-    const bool in_sight = std::ranges::all_of(visited, [&](const Id& id) {
-        const int node = story_->shown().find_node(id);
-        return node < 0 || story_->visible().contains(story_->shown().node(node).box);
-    });
-    if (!in_sight) story_->frame(visited);
+    if (!std::ranges::all_of(visited, [this](const Id& id) { return story_->is_in_sight(id); }))
+        story_->frame(visited);
     // Slow enough to follow, and over within some seconds.
     replay_timer_.start(std::clamp(5000 / static_cast<int>(visited.size() + 1), 60, 450));
 }

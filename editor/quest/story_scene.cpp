@@ -188,6 +188,7 @@ private:
         node.shape = Shape::pill;
         node.tone = Tone::teal;
         node.box.setSize({148, 40});
+        node.floats = true;
         if (item.counter) node.detail = "counter";
         if (item.initial > 0) node.detail = QString("starts at %1").arg(item.initial);
         if (item.max)

@@ -36,7 +36,7 @@ Verdict soft_lock(const quest::Campaign& campaign, const verify::Report& report)
         verdict.detail = "No ending can be reached, even in a new game.";
         return verdict;
     }
-    const quest::Campaign::Event& last = campaign.events[campaign.event_of_transition[trace.back()]];
+    const quest::Campaign::Event& last = campaign.event_of(trace.back());
     verdict.detail = QString("A player can be stuck after %1. The point of no return is \"%2\".")
                          .arg(counted(trace.size(), "move"), title_of(campaign.elements[last.element]));
     verdict.script = Script{Script::Kind::soft_lock, trace};
@@ -61,7 +61,7 @@ Verdict verdict_of(const QuestDocument& document) {
     if (campaign.goal.empty())
         return {Kind::no_ending, "Nothing to prove yet", "Add a goal to say how the story ends."};
     if (!document.proof()) return checking;
-    const verify::Report& report = document.review() ? document.review()->report : *document.proof();
+    const verify::Report& report = document.proof()->report;
     if (report.soft_lock == verify::Verdict::yes) return soft_lock(campaign, report);
     if (report.soft_lock == verify::Verdict::unknown) {
         QStringList blamed;

@@ -132,6 +132,18 @@ int run(const QString& picture) {
     QTest::keyClick(window.windowHandle(), Qt::Key_Escape);
     measure("arrange everything", 1, [&](int) { document.arrange({}); });
     if (!settle()) return 1;
+    // These two run in the background, so they count the CPU time of all threads.
+    const auto earlier = document.proof();
+    const std::clock_t edited = std::clock();
+    const auto report = [&](const char* name) {
+        fmt::print("{:<44}{:>9.1f}\n", name,
+                   1e3 * static_cast<double>(std::clock() - edited) / CLOCKS_PER_SEC);
+    };
+    document.link("q0-1", "q0-2");
+    if (!QTest::qWaitFor([&] { return document.proof() && document.proof() != earlier; }, 60'000)) return 1;
+    report("from an edit to the verdict");
+    if (!settle()) return 1;
+    report("from an edit to the whole review");
     QTest::keyClick(window.windowHandle(), Qt::Key_F5);
     measure("a move of the token game", 9,
             [&](int) { canvas.wishes.press(view.game()->element_of(view.game()->enabled().front()).id); });

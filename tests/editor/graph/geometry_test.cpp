@@ -100,6 +100,14 @@ TEST(Arrange, NothingOverlapsExceptAGroupAndItsMembers) {
     }
 }
 
+TEST(Arrange, AFloatingNodeJoinsTheGroupThatUsesIt) {
+    Scene scene{{group("quest"), card("find", {}, "quest"), card("use", {}, "quest"), card("key", {})},
+                {{"1", "find", "key"}, {"2", "key", "use"}}};
+    scene.nodes[3].floats = true;
+    Centres centres = arrange(scene);
+    EXPECT_EQ(centres["key"], (centres["find"] + centres["use"]) / 2);
+}
+
 TEST(Arrange, FollowsTheFlowAndLeavesTheRestAlone) {
     Scene scene{{card("c", {500, 500}), card("b", {500, 500}), card("a", {500, 500}), card("other", {})},
                 {{"1", "a", "b"}, {"2", "b", "c"}}};
