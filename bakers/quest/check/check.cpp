@@ -266,12 +266,11 @@ private:
         const std::string when = !save.trace ? "after it was carried over from an earlier release"
                                  : save.trace->steps.empty() ? "at the very start"
                                                              : "after " + old.quote(save.trace->steps);
-        const std::string fate = then.empty() ? "is stuck once patched"
+        const std::string fate = then.empty() ? "is stuck once patched, unless a migration rule mends it"
                                               : "can get stuck once patched, after " + subject_.quote(then);
         diagnostics_.add(
             subject_.error_at(then.empty() ? std::nullopt : std::optional(then.back()), "quest.stuck-save",
-                              fmt::format("a game of {} saved {} {}; a migration rule can mend it",
-                                          to_utf8(old.file), when, fate)));
+                              fmt::format("a game of {} saved {} {}", to_utf8(old.file), when, fate)));
     }
 
     const CheckRequest& request_;

@@ -8,6 +8,7 @@ ovenbird_library(ovenbird_verify
         goal_proofs.cpp
         growth.cpp
         level.cpp
+        main_line.cpp
         marking_table.cpp
         measure.cpp
         model.cpp
@@ -15,6 +16,7 @@ ovenbird_library(ovenbird_verify
         patch.cpp
         queries.cpp
         race.cpp
+        renames.cpp
         space.cpp
         structure.cpp
         trace_search.cpp

@@ -1,6 +1,7 @@
 #include "bakers/quest/verify/goal_proofs.h"
 
 #include "bakers/quest/verify/breadth_first.h"
+#include "bakers/quest/verify/main_line.h"
 #include "bakers/quest/verify/race.h"
 #include "bakers/quest/verify/trace_search.h"
 #include "bakers/quest/verify/walk.h"
@@ -108,6 +109,10 @@ Model slice_to_goal(const Model& model, std::vector<bool> banned, Budget& budget
 void prove_soft_lock(const Model& slice, Budget& budget, Report& report) {
     {
         const Structure structure(slice, budget);
+        budget.attempt(budget.left() / 8, [&] {
+            if (main_line_suffices(slice, structure, budget)) report.soft_lock = Verdict::no;
+        });
+        if (report.soft_lock == Verdict::no) return;
         Race race(slice, structure, Race::Entrants::all, budget);
         Target locked;
         std::optional<Path> known;

@@ -158,11 +158,12 @@ Model pruned(const Model& model, std::vector<bool> banned) {
     return result;
 }
 
-Model sliced(const Model& model, std::span<const std::uint32_t> watched) {
+Model sliced(const Model& model, const std::vector<bool>& unreliable) {
+    const auto is_reliable = [&](std::uint32_t t) { return unreliable.empty() || !unreliable[t]; };
     const Incidence incidence(model);
     std::vector<bool> keeps_place(model.place_count());
     std::vector<bool> keeps_transition(model.transitions.size());
-    std::vector<std::uint32_t> pending(watched.begin(), watched.end());
+    std::vector<std::uint32_t> pending;
     const auto keep_tested = [&](const Rule& rule) {
         for (const Effect& effect : rule) {
             if (is_test(effect)) pending.push_back(effect.place);
@@ -176,7 +177,7 @@ Model sliced(const Model& model, std::span<const std::uint32_t> watched) {
         keeps_place[p] = true;
         for (const auto* changers : {&incidence.producers[p], &incidence.consumers[p]}) {
             for (const std::uint32_t t : *changers) {
-                if (!keeps_transition[t]) keep_tested(model.transitions[t]);
+                if (!keeps_transition[t] && is_reliable(t)) keep_tested(model.transitions[t]);
                 keeps_transition[t] = true;
             }
         }
@@ -190,10 +191,13 @@ Model sliced(const Model& model, std::span<const std::uint32_t> watched) {
         result.initial.push_back(model.initial[p]);
         result.place_in_net.push_back(model.place_in_net[p]);
     }
-    for (std::uint32_t t = 0; t < model.transition_count(); ++t) {
-        if (!keeps_transition[t]) continue;
-        result.transitions.push_back(renumbered(model.transitions[t], new_index));
-        result.transition_in_net.push_back(model.transition_in_net[t]);
+    for (const bool reliable : {true, false}) {
+        for (std::uint32_t t = 0; t < model.transition_count(); ++t) {
+            if (!keeps_transition[t] || is_reliable(t) != reliable) continue;
+            result.transitions.push_back(renumbered(model.transitions[t], new_index));
+            result.transition_in_net.push_back(model.transition_in_net[t]);
+            if (!reliable) ++result.intrusions;
+        }
     }
     for (const Rule& rule : model.goal) result.goal.push_back(renumbered(rule, new_index));
     return result;

@@ -19,6 +19,9 @@ struct Model {
     Marking initial;
     std::vector<Rule> transitions;
     std::vector<Rule> goal;  ///< Holds when any of these is enabled.
+    /// The last so many transitions stand for parts of the net that were cut away. They may fire at any time,
+    /// but no way to the goal may count on them.
+    std::uint32_t intrusions = 0;
     std::vector<PlaceIndex> place_in_net;
     std::vector<TransitionIndex> transition_in_net;
 
@@ -66,9 +69,11 @@ std::vector<Rule> goal_in(const Model& model, const petri::Goal& goal);
 /// Ends of the goal that can never hold are dropped too.
 Model pruned(const Model& model, std::vector<bool> banned = {});
 
-/// Keeps the places of the goal and `watched`, every transition that changes a kept place, and every place
+/// Keeps the places of the goal, every transition that changes a kept place, and every place
 /// that such a transition tests. The kept places behave exactly as before, and a path of the slice is one of
 /// the whole.
-Model sliced(const Model& model, std::span<const std::uint32_t> watched = {});
+///
+/// A transition marked in `unreliable` is kept only as an intrusion, and brings no places with it.
+Model sliced(const Model& model, const std::vector<bool>& unreliable = {});
 
 }  // namespace ovenbird::verify

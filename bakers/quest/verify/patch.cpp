@@ -8,6 +8,7 @@
 #include <set>
 
 #include "bakers/quest/verify/model.h"
+#include "bakers/quest/verify/renames.h"
 
 namespace ovenbird::verify {
 namespace {
@@ -33,12 +34,12 @@ Effect give(PlaceIndex place, std::int64_t tokens) {
 
 class History {
 public:
-    explicit History(std::vector<const Release*> releases)
+    explicit History(std::vector<Release> releases)
         : releases_(std::move(releases)), patched_(releases_.size() - 1), next_phase_(playing(patched_) + 1) {
         net_.places = {{.id = "\x01phase"}, {.id = "\x01spare"}};
-        for (const Release* release : releases_) {
+        for (const Release& release : releases_) {
             std::vector<PlaceIndex>& places = places_of_.emplace_back();
-            for (const petri::Place& place : release->net.places)
+            for (const petri::Place& place : release.net.places)
                 places.push_back(place_of(place.id, place.initial));
         }
         for (std::size_t from = 0; from < patched_; ++from) {
@@ -61,7 +62,7 @@ public:
     std::vector<PlaceIndex> in_patched_net(std::span<const PlaceIndex> places) const {
         std::vector<PlaceIndex> result;
         for (const PlaceIndex p : places) {
-            if (const auto found = petri::find_place(releases_[patched_]->net, net_.places[p].id)) {
+            if (const auto found = petri::find_place(releases_[patched_].net, net_.places[p].id)) {
                 result.push_back(*found);
             }
         }
@@ -203,7 +204,7 @@ private:
 
     void add_new_game(std::size_t release) {
         Phase at = add_step(kChoosingRelease, {});
-        for (const petri::Place& place : releases_[release]->net.places) {
+        for (const petri::Place& place : releases_[release].net.places) {
             const PlaceIndex p = place_of(place.id);
             if (place.initial != net_.places[p].initial) at = add_reset(at, p, place.initial);
         }
@@ -215,7 +216,7 @@ private:
         std::set<PlaceIndex> used;
         for (std::size_t r = 0; r <= release; ++r) {
             used.insert(places_of_[r].begin(), places_of_[r].end());
-            for (const petri::Migration& migration : releases_[r]->migrations) {
+            for (const petri::Migration& migration : releases_[r].migrations) {
                 for (const Assignment& assignment : migration.then) used.insert(place_of(assignment.place));
             }
         }
@@ -225,8 +226,8 @@ private:
     void add_load(std::size_t from, std::size_t to) {
         std::vector<const petri::Migration*> due;
         std::map<PlaceIndex, Tokens> unsaved;
-        for (const petri::Migration& migration : releases_[to]->migrations) {
-            if (std::ranges::count(releases_[from]->migrations, migration.id, &petri::Migration::id) > 0)
+        for (const petri::Migration& migration : releases_[to].migrations) {
+            if (std::ranges::count(releases_[from].migrations, migration.id, &petri::Migration::id) > 0)
                 continue;
             due.push_back(&migration);
             for (const petri::Migration::Test& test : migration.when) unsaved[place_of(test.place)] = 0;
@@ -234,7 +235,7 @@ private:
                 if (!assignment.from.empty()) unsaved[place_of(assignment.from)] = 0;
             }
         }
-        for (const petri::Place& place : releases_[to]->net.places)
+        for (const petri::Place& place : releases_[to].net.places)
             unsaved[place_of(place.id)] = place.initial;
         for (const PlaceIndex saved : places_of_[from]) unsaved.erase(saved);
 
@@ -255,9 +256,9 @@ private:
         using Key = std::pair<std::string, std::vector<std::array<std::int64_t, 4>>>;
         std::map<Key, std::pair<Rule, Role>> distinct;
         for (std::size_t r = 0; r < releases_.size(); ++r) {
-            std::vector<Rule> rules = petri::effects_of(releases_[r]->net);
+            std::vector<Rule> rules = petri::effects_of(releases_[r].net);
             for (TransitionIndex t = 0; t < rules.size(); ++t) {
-                Key key{releases_[r]->net.transitions[t].id, {}};
+                Key key{releases_[r].net.transitions[t].id, {}};
                 for (Effect& effect : rules[t]) {
                     effect.place = places_of_[r][effect.place];
                     key.second.push_back({effect.place, effect.at_least, effect.at_most, effect.change});
@@ -285,7 +286,7 @@ private:
         }
     }
 
-    std::vector<const Release*> releases_;
+    std::vector<Release> releases_;
     std::size_t patched_;
     Phase next_phase_;
     petri::Net net_;
@@ -301,9 +302,9 @@ private:
 PatchReport check_patch(std::span<const Release> shipped, const Release& patched, const petri::Goal& goal,
                         const Limits& limits, Progress& progress) {
     if (shipped.empty()) return {.stuck = Verdict::no};
-    std::vector<const Release*> releases;
-    for (const Release& release : shipped) releases.push_back(&release);
-    releases.push_back(&patched);
+    std::vector<Release> releases(shipped.begin(), shipped.end());
+    releases.push_back(patched);
+    fold_renames(releases);
     const History history(std::move(releases));
     const Report found = check(history.net(), history.goal(goal), {.soft_lock = true}, limits, progress);
     PatchReport report{.stuck = found.soft_lock, .blame = history.in_patched_net(found.blame)};

@@ -99,7 +99,7 @@ public:
         if (Space* space = any.run(budget_.left() / 8, [](Space&) { return true; })) {
             budget_.attempt(budget_.left() / 2, [&] { fill_from(*space); });
         }
-        budget_.attempt(budget_.left() / 4, [&] { fill_from_walks(); });
+        budget_.attempt(budget_.left() / 2, [&] { fill_from_walks(); });
         if (open_pairs() * model_.size() * kWorkPerQuery > budget_.left()) try_exact(budget_.left() / 2);
     }
 
@@ -165,11 +165,9 @@ private:
             }
         }
         std::vector<bool> holding(goals.size());
-        const auto update = [&](std::size_t g, const Marking& marking) {
-            const bool held = holding[g];
-            holding[g] = std::ranges::any_of(
-                *goals[g], [&](const Rule& rule) { return petri::is_enabled(rule, marking); });
-            return holding[g] && !held;
+        const auto holds = [&](std::size_t g, const Marking& marking) {
+            return std::ranges::any_of(*goals[g],
+                                       [&](const Rule& rule) { return petri::is_enabled(rule, marking); });
         };
         const auto pair_up = [&](std::size_t g) {
             const bool is_row = g < rows_.size();
@@ -180,34 +178,37 @@ private:
                     verdicts_[std::min(g, other)][std::max(g, other) - rows_.size()] = Verdict::yes;
             }
         };
-        const auto visit = [&](std::uint32_t t, const Marking& marking) {
-            Path risen;
-            for (const Effect& effect : model_.transitions[t]) {
-                for (const std::uint32_t g : goals_of_place[effect.place]) {
-                    if (update(g, marking)) risen.push_back(g);
+        // Each walk keeps one goal once it holds, and explores all else.
+        Walker walker(model_, structure_.incidence, {}, budget_);
+        const auto walk_keeping = [&](std::size_t kept) {
+            for (std::size_t g = 0; g < goals.size(); ++g) holding[g] = holds(g, model_.initial);
+            if (holding[kept]) pair_up(kept);
+            walker.walk(Walker::Style::explorer, [&](std::uint32_t t, const Marking& marking) {
+                if (holding[kept] && !holds(kept, marking)) return Walker::Next::take_back;
+                Path risen;
+                for (const Effect& effect : model_.transitions[t]) {
+                    if (effect.change == 0) continue;
+                    for (const std::uint32_t g : goals_of_place[effect.place]) {
+                        const bool held = holding[g];
+                        holding[g] = holds(g, marking);
+                        if (holding[g] && !held) risen.push_back(g);
+                    }
                 }
-            }
-            for (const std::uint32_t g : risen) pair_up(g);
-            return Walker::Next::go_on;
+                for (const std::uint32_t g : risen) pair_up(g);
+                return Walker::Next::go_on;
+            });
         };
-        const auto walk = [&](Walker& walker, Walker::Style style) {
-            for (std::size_t g = 0; g < goals.size(); ++g) update(g, model_.initial);
-            for (std::size_t g = 0; g < rows_.size(); ++g) {
-                if (holding[g]) pair_up(g);
+        for (std::uint64_t before = 0; std::exchange(before, open_pairs()) != open_pairs();) {
+            for (std::size_t g = goals.size(); g-- > 0;) {
+                if (has_open_pair(g)) walk_keeping(g);
             }
-            walker.walk(style, visit);
-        };
-        // Heading straight for each goal leaves most of the others in their first state, which is the rare
-        // case.
-        for (const Rules* goal : goals) {
-            Walker walker(model_, structure_.incidence, *goal, budget_);
-            walk(walker, Walker::Style::achiever);
         }
-        Walker explorer(model_, structure_.incidence, {}, budget_);
-        for (std::uint64_t before = 0, round = 0;
-             round < 4 || std::exchange(before, open_pairs()) != open_pairs(); ++round) {
-            walk(explorer, Walker::Style::explorer);
-        }
+    }
+
+    bool has_open_pair(std::size_t goal) const {
+        if (goal < rows_.size()) return std::ranges::count(verdicts_[goal], Verdict::unknown) > 0;
+        return std::ranges::any_of(
+            verdicts_, [&](const auto& row) { return row[goal - rows_.size()] == Verdict::unknown; });
     }
 
     Model model_;

@@ -50,8 +50,11 @@ Space::Space(const Model& model, const Structure& structure, const Order& order,
         levels_.emplace_back(variable.places, model.initial, static_cast<Tokens>(cap), budget);
         level_is_loose_.push_back(loose_ && (variable.shared || !variable.finite));
     }
-    transitions_ = chains_by_top(false);
-    relaxed_transitions_ = loose_ ? chains_by_top(true) : transitions_;
+    const std::span<const Rule> rules = model.transitions;
+    backward_chains_ = chains_by_top(rules.first(rules.size() - model.intrusions), false);
+    forward_chains_ = chains_by_top(rules, true);
+    // The values of a loose level must cover what intrusions do to it as well.
+    for (const Rule& intrusion : rules.last(model.intrusions)) chain_of(intrusion);
 }
 
 Space::Chain Space::chain_of(const Rule& rule, bool relaxed) {
@@ -95,9 +98,9 @@ std::vector<Space::Link> Space::merge_heads(const std::vector<Chain>& chains) {
     return heads;
 }
 
-Space::ChainsByTop Space::chains_by_top(bool relaxed) {
+Space::ChainsByTop Space::chains_by_top(std::span<const Rule> rules, bool relaxed) {
     ChainsByTop result(levels_.size());
-    for (const Rule& rule : model_.transitions) {
+    for (const Rule& rule : rules) {
         const auto moves = [&](const Effect& effect) {
             return effect.change != 0 && !(relaxed && level_is_loose_[level_of_place_[effect.place]]);
         };
@@ -165,7 +168,7 @@ Diagram Space::finish_draft(Draft& draft, Expand expand) {
 Diagram Space::close_forwards(std::uint32_t level) {
     Draft& draft = drafts_[level];
     Level& values = levels_[level];
-    const std::vector<Chain>& chains = relaxed_transitions_[level];
+    const std::vector<Chain>& chains = forward_chains_[level];
     return finish_draft(draft, [&](std::uint32_t from) {
         budget_.spend(1 + chains.size() / 8);
         for (const Chain chain : chains) {
@@ -228,7 +231,7 @@ Diagram Space::distances() {
 Diagram Space::close_backwards(std::uint32_t level, Node within) {
     Draft& draft = drafts_[level];
     Level& values = levels_[level];
-    const std::vector<Chain>& chains = transitions_[level];
+    const std::vector<Chain>& chains = backward_chains_[level];
     return finish_draft(draft, [&](std::uint32_t to) {
         budget_.spend(1 + chains.size() / 8);
         for (const Chain chain : chains) {

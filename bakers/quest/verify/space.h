@@ -93,7 +93,7 @@ private:
 
     Chain intern(const Link& link);
     std::vector<Link> merge_heads(const std::vector<Chain>& chains);
-    ChainsByTop chains_by_top(bool relaxed);
+    ChainsByTop chains_by_top(std::span<const Rule> rules, bool relaxed);
     Draft& start_draft(std::uint32_t level);
     void merge_into(Draft& draft, std::uint32_t value, Diagram child);
     template <class Expand>
@@ -117,8 +117,8 @@ private:
     std::vector<std::uint32_t> level_of_place_;
     std::vector<Link> links_;
     std::map<Link, Chain> chain_numbers_;
-    ChainsByTop transitions_;
-    ChainsByTop relaxed_transitions_;  ///< Without their links at the loose levels.
+    ChainsByTop backward_chains_;
+    ChainsByTop forward_chains_;  ///< Without their links at the loose levels.
     std::vector<Draft> drafts_;
 
     Closure markings_;

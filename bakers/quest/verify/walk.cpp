@@ -139,7 +139,8 @@ bool Walker::walk(Style style, const Visit& visit) {
     for (std::uint32_t t = 0; t < model_.transition_count(); ++t) refresh(t, style);
 
     // Later walks wait longer, since a counter may need many rounds of one loop.
-    const std::uint64_t patience = 64 * std::uint64_t{walks_};
+    const std::uint64_t patience =
+        64 * std::uint64_t{style == Style::explorer ? std::min(walks_, 4U) : walks_};
     for (std::uint64_t stale = 0; !choices_.empty() && stale < patience; ++stale) {
         const std::uint32_t t = choose(style);
         const Rule& rule = model_.transitions[t];

@@ -122,6 +122,33 @@ petri::Goal random_goal(const petri::Net& net, Random& random) {
     return goal;
 }
 
+petri::Net random_economy(Random& random) {
+    const std::uint32_t cap = 4 + random.below(5);
+    const std::uint32_t start = random.below(3);
+    std::string text =
+        fmt::format("gold={} playing=1; win: playing gold*{} -> won; ", start, 1 + random.below(4));
+    for (std::uint32_t q = 0; q < 7; ++q) {
+        const std::uint32_t amount = 1 + random.below(2);
+        std::string deal = fmt::format("open{}", q);
+        if (q > 0 && random.below(2) == 0) {
+            const char sign = random.below(4) == 0 ? '!' : '?';
+            deal += fmt::format(" {}done{}", sign, random.below(q));
+        }
+        text += fmt::format("open{}=1; ", q);
+        if (random.below(3) == 0) {
+            text += fmt::format("buy{0}: {1} gold*{2} -> done{0}; ", q, deal, amount);
+        } else {
+            text += fmt::format("earn{0}: {1} !gold*{2} -> done{0} gold*{3}; ", q, deal, cap, amount);
+            if (random.below(2) == 0)
+                text += fmt::format("skip{0}: {1} ?gold*{2} -> done{0}; ", q, deal, cap);
+        }
+        if (random.below(3) == 0) text += fmt::format("fail{0}: open{0} ->; ", q);
+    }
+    const std::string needs[] = {"", "", "?gold", "?done0", "!done1"};
+    if (random.below(3) > 0) text += fmt::format("work: {} !gold*{} -> gold;", needs[random.below(5)], cap);
+    return net_of(text);
+}
+
 petri::Net campaign_net(const CampaignShape& shape, Random& random) {
     std::string text;
     const auto add_quest = [&](const std::string& q, const std::string& needs, const char* price, bool pays) {

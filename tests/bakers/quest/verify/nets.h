@@ -19,6 +19,9 @@ petri::Goal token_in(const petri::Net& net, std::string_view place);
 petri::Net random_net(Random& random);
 petri::Goal random_goal(const petri::Net& net, Random& random);
 
+/// Seven tiny quests that pay and cost capped gold, perhaps with an income. Its goal is a token in "won".
+petri::Net random_economy(Random& random);
+
 struct CampaignShape {
     std::uint32_t regions = 3;  ///< Each has one quest of the main line and nine beside it.
     bool gold = false;          ///< Side quests pay and cost gold, and the finale costs 5.

@@ -101,6 +101,34 @@ TEST(RandomNets, EnginesAgreeOnBoundedNets) {
     EXPECT_GT(compared - locked, seeds(100));
 }
 
+TEST(RandomNets, EnginesAgreeWhenManyQuestsShareGold) {
+    std::uint64_t locked = 0;
+    std::uint64_t sound = 0;
+    for (std::uint64_t seed = 0; seed < seeds(150) && !HasFailure(); ++seed) {
+        SCOPED_TRACE(seed);
+        Random random(seed, 5);
+        const petri::Net net = test::random_economy(random);
+        const petri::Goal goal = test::token_in(net, "won");
+        const Questions questions{.soft_lock = true, .walkthrough = true};
+        const Report expected =
+            check_quietly(net, goal, questions, {.work = 2'000'000, .engine = Engine::breadth_first});
+        if (expected.soft_lock == Verdict::unknown) continue;
+        const Report found = check_quietly(net, goal, questions, {.engine = Engine::symbolic});
+        EXPECT_EQ(found.soft_lock, expected.soft_lock);
+        expect_same_trace(found.trace, expected.trace);
+        expect_same_trace(found.walkthrough, expected.walkthrough);
+        expect_true_traces(net, goal, found);
+        ++(expected.soft_lock == Verdict::yes ? locked : sound);
+
+        const Report hurried = check_quietly(
+            net, goal, questions, {.work = 20'000U << random.below(5), .engine = Engine::symbolic});
+        EXPECT_THAT(hurried.soft_lock, testing::AnyOf(expected.soft_lock, Verdict::unknown));
+        expect_true_traces(net, goal, hurried);
+    }
+    EXPECT_GT(locked, seeds(20));
+    EXPECT_GT(sound, seeds(20));
+}
+
 TEST(RandomNets, ATightLimitGivesUnknownButNeverAWrongAnswer) {
     std::uint64_t unknown = 0;
     for (std::uint64_t seed = 0; seed < seeds(600) && !HasFailure(); ++seed) {
@@ -237,8 +265,15 @@ Release edited(const Release& old, const Release& first, Random& random) {
     for (std::uint32_t edits = 1 + random.below(3); edits > 0; --edits) {
         petri::Place& place = net.places[any(net.places)];
         const std::uint32_t choice = random.below(4);
-        if (choice == 0)
-            place.id = place.id.ends_with('+') ? place.id.substr(0, place.id.size() - 1) : place.id + '+';
+        if (choice == 0) {
+            const std::string old_id = place.id;
+            place.id = old_id.ends_with('+') ? old_id.substr(0, old_id.size() - 1) : old_id + '+';
+            const std::string rule = std::to_string(random.next());
+            const std::uint32_t style = random.below(3);
+            if (style == 0) release.migrations.push_back({rule, {}, {{place.id, old_id}}});
+            if (style == 1)
+                release.migrations.push_back({rule, {}, {{rule, old_id}, {old_id}, {place.id, rule}}});
+        }
         if (choice == 1) place.initial = random.below(2);
         if (choice == 2) net.arcs[any(net.arcs)].place = any(net.places);
         if (choice == 3) net.arcs.push_back({petri::ArcKind::read, any(net.places), any(net.transitions), 1});
