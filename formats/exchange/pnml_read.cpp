@@ -8,6 +8,7 @@
 #include "formats/common/text.h"
 #include "formats/exchange/pnml.h"
 #include "formats/exchange/pnml_labels.h"
+#include "formats/exchange/pnml_pages.h"
 
 namespace ovenbird::pnml {
 namespace {
@@ -64,6 +65,7 @@ public:
         guarded([&] { read_goal(net); });
         if (errors_ > 0) return std::nullopt;
         enforce_capacities();
+        spread_pages(pages_, document_.net);
         return std::move(document_);
     }
 
@@ -172,6 +174,8 @@ private:
         if (depth > kMaxPageDepth) {
             throw Fault{page, "pnml.too-deep", fmt::format("is nested more than {} deep", kMaxPageDepth)};
         }
+        const std::size_t page_index = pages_.size();
+        pages_.emplace_back();
         // WoPeD draws a subprocess as a transition, and defines it as a net on a page of the same id.
         for (const xml_node child : page.children()) {
             if (tag_of(child) == "page" && child_of(child, "net")) subprocesses_.insert(id_of(child));
@@ -180,9 +184,9 @@ private:
             const std::string_view tag = tag_of(child);
             guarded([&] {
                 if (tag == "place") {
-                    read_place(child, net);
+                    read_place(child, net, pages_[page_index]);
                 } else if (tag == "transition") {
-                    read_transition(child, net);
+                    read_transition(child, net, pages_[page_index]);
                 } else if (tag == "referencePlace" || tag == "referenceTransition") {
                     declare({Node::Kind::reference, 0, child, net});
                     references_.push_back(child);
@@ -224,7 +228,7 @@ private:
         arcs_.push_back(arc);
     }
 
-    void read_place(xml_node element, xml_node net) {
+    void read_place(xml_node element, xml_node net, Page& page) {
         check_labels(element);
         std::vector<petri::Place>& places = document_.net.places;
         const Tokens initial =
@@ -240,12 +244,13 @@ private:
             known = std::max(known, initial);
             return;
         }
+        page.places.push_back(static_cast<petri::PlaceIndex>(places.size()));
         places.push_back({std::string(id_of(element)), std::string(label_of(element, "name")), initial,
                           position_of(element)});
         capacities_.push_back(capacity);
     }
 
-    void read_transition(xml_node element, xml_node net) {
+    void read_transition(xml_node element, xml_node net, Page& page) {
         check_labels(element);
         if (to_lower(label_of(element, "type")) == "xor") {
             throw Fault{element, "pnml.unsupported", "is an XOR; draw one transition for each choice"};
@@ -264,6 +269,7 @@ private:
         }
         std::vector<petri::Transition>& transitions = document_.net.transitions;
         declare({Node::Kind::transition, static_cast<std::uint32_t>(transitions.size()), element, net});
+        page.transitions.push_back(static_cast<petri::TransitionIndex>(transitions.size()));
         transitions.push_back(
             {std::string(id_of(element)), std::string(label_of(element, "name")), position_of(element)});
     }
@@ -376,6 +382,7 @@ private:
     Document document_;
     std::unordered_map<std::string_view, Node> nodes_;
     std::map<std::pair<xml_node, std::string_view>, xml_node> arc_ids_;
+    std::vector<Page> pages_;
     std::vector<xml_node> arcs_;
     std::vector<xml_node> references_;
     std::vector<Tokens> capacities_;  ///< By place; 0 is none.

@@ -69,8 +69,7 @@ public:
         for (const Key& key : kKeys) {
             if (key.question != nullptr && wants(key.name)) questions.*key.question = true;
         }
-        const verify::Report found =
-            verify::check(subject_.net(), goal(), questions, request_.limits, progress_);
+        const verify::Report found = prove(questions);
         if (questions.states) add("states", to_decimal(found.states));
         if (questions.edges) add("edges", to_decimal(found.edges));
         if (questions.max_tokens) add("max_tokens", to_number(found.max_tokens));
@@ -96,6 +95,22 @@ private:
     bool wants(std::string_view key) const {
         if (request_.only.empty()) return std::ranges::find(kKeys, key, &Key::name)->usual;
         return std::ranges::count(request_.only, key) > 0;
+    }
+
+    /// Any intended ending rules out a soft-lock, but a walkthrough should lead to a good one.
+    verify::Report prove(Questions questions) {
+        const bool has_endings = request_.goal.empty() && subject_.has_events();
+        const petri::Goal good = has_endings ? subject_.campaign.elements.front().completed : petri::Goal{};
+        const bool walks_apart = questions.walkthrough && !good.empty();
+        if (walks_apart) questions.walkthrough = false;
+        verify::Report found = verify::check(subject_.net(), goal(), questions, request_.limits, progress_);
+        if (!walks_apart) return found;
+        verify::Report walked =
+            verify::check(subject_.net(), good, {.walkthrough = true}, request_.limits, progress_);
+        found.finishable = walked.finishable;
+        found.walkthrough = std::move(walked.walkthrough);
+        if (found.blame.empty()) found.blame = std::move(walked.blame);
+        return found;
     }
 
     bool choose_goal() {

@@ -17,7 +17,10 @@ class Budget {
 public:
     enum class Outcome : std::uint8_t { done, out_of_work, out_of_memory };
 
-    Budget(const Limits& limits, Progress& progress) : limits_(limits), progress_(progress) {}
+    Budget(const Limits& limits, Progress& progress) : limits_(limits), progress_(progress) {
+        // Turns grow by multiplication, and must not wrap.
+        limits_.work = std::min(limits_.work, std::uint64_t{1} << 56);
+    }
 
     Engine engine() const { return limits_.engine; }
     std::uint64_t memory_limit() const { return limits_.memory_bytes; }

@@ -51,7 +51,9 @@ public:
             if (!is_settled()) saturate(budget_.left() / kQuickShare);
             if (exact_) return;
             if (asks_sizes() || asked_.unbounded_places) look_for_growth(budget_.left() / kQuickShare);
-            budget_.attempt(budget_.left() / 16, [&] { walk(); });
+            if (asked_.deadlock || asked_.dead_transitions || asked_.max_tokens || asked_.live) {
+                budget_.attempt(budget_.left() / 16, [&] { walk(); });
+            }
         });
         if (needs_all_markings() && growths_.empty()) stage("counting states", [&] { saturate_or_list(); });
         if (!exact_) race_.reset();

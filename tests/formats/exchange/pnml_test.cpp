@@ -53,7 +53,7 @@ TEST(Pnml, WritingAndReadingKeepsBehaviourPositionsAndGoal) {
 
 TEST(Pnml, KnowsEverySpellingOfAnInhibitor) {
     for (const char* arc : {R"(<arc source="p" target="t" type="inhibitor"/>)",
-                            R"(<arc source="p" target="t" type="tapnInhibitor" inscription="[0,inf)"/>)",
+                            "<arc source='p' target='t' type='tapnInhibitor' inscription='[0,inf)'/>",
                             R"(<arc source="p" target="t"><type value="Inhibitor"/></arc>)",
                             R"(<arc source="p" target="t"><type><text>inhibitor</text></type></arc>)",
                             R"(<arc source="p" target="t"><arctype><text> inhibitor </text></arctype></arc>)",
@@ -88,6 +88,18 @@ TEST(Pnml, FollowsReferencesAndFlattensSubprocesses) {
     EXPECT_EQ(document.net.places.size(), 1U);
     EXPECT_THAT(document.net.arcs,
                 ElementsAre(petri::Arc{ArcKind::input, 0, 1}, petri::Arc{ArcKind::output, 0, 0}));
+}
+
+TEST(Pnml, APageThatWouldCoverAnotherMovesBelowIt) {
+    const auto place = [](const char* id, int x, int y) {
+        return fmt::format("<place id='{}'><graphics><position x='{}' y='{}'/></graphics></place>", id, x, y);
+    };
+    const std::string pages = fmt::format("<page>{}{}</page><page>{}</page><page>{}</page>", place("a", 0, 0),
+                                          place("b", 100, 100), place("c", 50, 20), place("d", 900, 0));
+    std::vector<petri::Point> positions;
+    for (const petri::Place& found : read_well(in_net(pages, "")).net.places)
+        positions.push_back(*found.position);
+    EXPECT_EQ(positions, (std::vector<petri::Point>{{0, 0}, {100, 100}, {50, 220}, {900, 0}}));
 }
 
 TEST(Pnml, AFinalMarkingIsTheGoal) {

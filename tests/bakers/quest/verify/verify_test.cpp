@@ -98,8 +98,17 @@ TEST(Verify, CountsPastSixtyFourBits) {
 }
 
 TEST(Verify, TheDeepestDiagramFitsTheStackAndADeeperOneIsUnknown) {
-    const petri::Net deep = switches(5900);
-    EXPECT_EQ(check_quietly(deep, {}, {.states = true}).states.decimal.size(), 1777U);  // 5900 log 2
+    // Every step of the chain looks at one shared counter, so firing recurses through all levels.
+    std::string text = "done0=1; ";
+    for (int i = 1; i < 5900; ++i) {
+        const char* pay = i % 800 == 0 ? "coin" : "";
+        text += fmt::format("step{0}: ?done{1} !done{0} !coin*9 -> done{0} {2}; ", i, i - 1, pay);
+    }
+    const petri::Net deep = net_of(text);
+    const Report chain = check_quietly(deep, token_in(deep, "done5899"), {.states = true, .soft_lock = true},
+                                       {.engine = Engine::symbolic});
+    EXPECT_EQ(chain.states.decimal, "5900");
+    EXPECT_EQ(chain.soft_lock, Verdict::no);
     const petri::Net deeper = switches(7000);
     const Report report = check_quietly(deeper, token_in(deeper, "on5"), {.states = true, .soft_lock = true});
     EXPECT_EQ(report.states, Count{});
@@ -152,8 +161,9 @@ TEST(Verify, DecidesCampaignsThatShareGold) {
 }
 
 TEST(Verify, BlamesTheSharedCounter) {
-    const petri::Net net = campaign({.regions = 30, .gold = true});
-    for (const Limits limits : {Limits{.work = 200'000}, Limits{.memory_bytes = 1'000'000}}) {
+    const petri::Net net = campaign({.regions = 6, .gold = true});
+    EXPECT_EQ(check_quietly(net, {}, {.states = true}).states.kind, Count::Kind::exact);
+    for (const Limits limits : {Limits{.work = 100'000}, Limits{.memory_bytes = 100'000}}) {
         const Report report = check_quietly(net, {}, {.states = true}, limits);
         EXPECT_EQ(report.states, Count{});
         ASSERT_THAT(report.blame, testing::SizeIs(1));

@@ -1,0 +1,1 @@
+ovenbird_test(pnml SOURCES pnml_test.cpp PRIVATE ovenbird_pnml)
