@@ -8,6 +8,7 @@ ovenbird_editor_library(ovenbird_editor_quest
         builder.cpp
         condition_editor.cpp
         exchange.cpp
+        field_rows.cpp
         net_scene.cpp
         play_panel.cpp
         playthrough.cpp

@@ -26,6 +26,23 @@ IdSet those_held_by(Sort group, const Catalogue& catalogue, const Ids& ids) {
     return held;
 }
 
+/// Puts each comment around what it framed before the move.
+void refit_comments(QuestFile& file, const graph::Scene& before, const Centres& centres) {
+    for (source::CanvasComment& comment : file.comments) {
+        const QRectF frame(comment.x, comment.y, comment.width, comment.height);
+        QRectF framed;
+        for (const graph::Node& node : before.nodes) {
+            if (node.is_frame() || !frame.contains(node.box) || !centres.contains(node.id)) continue;
+            framed |= node.box.translated(centres.at(node.id) - node.box.center());
+        }
+        if (framed.isNull()) continue;
+        comment.x = static_cast<float>(framed.x() - 12);
+        comment.y = static_cast<float>(framed.y() - 36);
+        comment.width = static_cast<float>(framed.width() + 24);
+        comment.height = static_cast<float>(framed.height() + 48);
+    }
+}
+
 }  // namespace
 
 void QuestDocument::draw(const QString& name, const Mutation& mutate) {
@@ -140,25 +157,17 @@ void QuestDocument::move(const Ids& ids, QPointF offset, const Id& into) {
 void QuestDocument::arrange(const Ids& only) {
     const graph::Scene before = scene();
     const Centres centres = graph::arrange(before, only);
-    draw("Arrange", [&](QuestFile& file) {
-        set_centres(file, centres);
-        if (!only.empty()) return;
-        // The other files may no longer have room where they were.
-        drawn_.in_place.clear();
-        // A comment goes with what it framed.
-        for (source::CanvasComment& comment : file.comments) {
-            const QRectF frame(comment.x, comment.y, comment.width, comment.height);
-            QRectF framed;
-            for (const graph::Node& node : before.nodes) {
-                if (node.is_frame() || !frame.contains(node.box) || !centres.contains(node.id)) continue;
-                framed |= node.box.translated(centres.at(node.id) - node.box.center());
-            }
-            if (framed.isNull()) continue;
-            comment.x = static_cast<float>(framed.x() - 12);
-            comment.y = static_cast<float>(framed.y() - 36);
-            comment.width = static_cast<float>(framed.width() + 24);
-            comment.height = static_cast<float>(framed.height() + 48);
-        }
+    as_one_step("Arrange", [&] {
+        bool moved = false;
+        draw("Arrange", [&](QuestFile& file) {
+            set_centres(file, centres);
+            if (only.empty()) refit_comments(file, before, centres);
+            moved = file != file_;
+        });
+        // Whether the other files have room where their positions say is now an open question, and after
+        // undo.
+        const auto reconsider = [this] { drawn_.in_place.clear(); };
+        if (moved) perform({"Arrange", reconsider, reconsider});
     });
 }
 

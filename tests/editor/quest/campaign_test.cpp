@@ -99,6 +99,18 @@ TEST_F(Campaigns, AnIncludedFileIsProvedWithItsCampaignWhileUnsaved) {
     EXPECT_TRUE(test::wait_until([&] { return root.verdict().kind == Kind::soft_lock; }));
 }
 
+TEST_F(Campaigns, AnotherFileMakesRoomForAnArrangedOneUntilThatIsUndone) {
+    write_source("part.quest.json", R"("steps": [{"id": "leave", "title": "Leave", "position": [260, 0]}])");
+    open_new("root.quest.json", R"("includes": ["part.quest.json"], "steps": [{"id": "a", "position": [0, 0]},
+        {"id": "b", "when": [{"after": "a"}], "position": [0, 200]}])");
+    EXPECT_EQ(node("Leave").box.center(), QPointF(260, 0));
+    key("A");
+    EXPECT_EQ(node("b").box.center().y(), 0);
+    EXPECT_FALSE(node("Leave").box.intersects(node("b").box));
+    key("Ctrl+Z");
+    EXPECT_EQ(node("Leave").box.center(), QPointF(260, 0));
+}
+
 TEST_F(Campaigns, AProblemInAnotherFileReplaysToo) {
     write_source("part.quest.json", R"("steps": [{"id": "leave", "when": [{"not_after": "sleep"}]},
                                                 {"id": "sleep", "title": "Sleep", "instant": true}])");
