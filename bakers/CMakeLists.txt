@@ -1,5 +1,6 @@
 add_subdirectory(common)
 add_subdirectory(nav)
 add_subdirectory(quest)
+add_subdirectory(sound)
 add_subdirectory(pipeline)
 add_subdirectory(cli)

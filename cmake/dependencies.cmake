@@ -7,3 +7,8 @@ find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_package(Eigen3 REQUIRED NO_MODULE)
+pkg_check_modules(mysofa REQUIRED IMPORTED_TARGET libmysofa)
+pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
+find_file(OVENBIRD_KEMAR_FILE MIT_KEMAR_normal_pinna.sofa PATH_SUFFIXES share/libmysofa REQUIRED
+    DOC "The head response that sounds use when they name none")

@@ -19,6 +19,8 @@ function(ovenbird_test name)
         PROPERTIES TIMEOUT 600)
 endfunction()
 
+ovenbird_library(ovenbird_test_acoustics SOURCES support/acoustics.cpp PUBLIC ovenbird_sound)
+
 add_subdirectory(formats)
 add_subdirectory(runtime)
 add_subdirectory(bakers)

@@ -11,6 +11,8 @@ ovenbird_program(ovenbird
         nav_path_command.cpp
         quest_check_command.cpp
         session.cpp
-    PRIVATE ovenbird_pipeline ovenbird_quest_check ovenbird_nav_asset CLI11::CLI11)
+        sound_import_command.cpp
+        sound_render_command.cpp
+    PRIVATE ovenbird_pipeline ovenbird_quest_check ovenbird_nav_asset ovenbird_sound CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_VERSION="${PROJECT_VERSION}")
 ovenbird_compile_quickly(ovenbird)

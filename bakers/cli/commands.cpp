@@ -11,6 +11,8 @@ Command export_command();
 Command quest_check_command();
 Command quest_text_command();
 Command nav_path_command();
+Command sound_render_command();
+Command sound_import_command();
 
 std::vector<Command> commands() {
     std::vector<Command> all;
@@ -22,6 +24,8 @@ std::vector<Command> commands() {
     all.push_back(quest_check_command());
     all.push_back(quest_text_command());
     all.push_back(nav_path_command());
+    all.push_back(sound_render_command());
+    all.push_back(sound_import_command());
     return all;
 }
 

@@ -1,2 +1,3 @@
 add_subdirectory(nav)
 add_subdirectory(quest)
+add_subdirectory(sound)
