@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bakers/sound/baker.h"
+#include "bakers/sound/drawing.h"
 #include "bakers/sound/tracks.h"
 #include "formats/common/asset_error.h"
 #include "formats/common/text.h"
@@ -113,7 +114,14 @@ std::optional<Bytes> export_csv(const AssetRequest& request, std::span<const Set
     return to_bytes(*text);
 }
 
-constexpr std::array<Exporter, 1> kExporters{{{".csv", export_csv}}};
+std::optional<Bytes> export_svg(const AssetRequest& request, std::span<const Setting> settings) {
+    const std::optional<Asset> asset = open_asset(request);
+    if (!asset || !read_settings(settings, request.diagnostics, "", [](json::Fields&) {}))
+        return std::nullopt;
+    return to_bytes(to_svg(*asset, curves_of(request.bytes)));
+}
+
+constexpr std::array<Exporter, 2> kExporters{{{".csv", export_csv}, {".svg", export_svg}}};
 
 }  // namespace
 

@@ -127,6 +127,17 @@ TEST_F(SoundCommand, PathsAloneBakeSmallAndGoOutToCsvAndBack) {
     EXPECT_THAT(refusal({"sound", "render", at("a.obsound"), "-o", at("a.wav")}), HasSubstr("--audio"));
 }
 
+TEST_F(SoundCommand, APictureShowsPathsFromAboveAndKeepsNamesAsText) {
+    folder.write("a.sound.json",
+                 R"({"version": 1, "settings": {"paths_only": true}, "listener": {"facing": 90}, "sources": [
+        {"id": "<b>&", "space": "listener", "keys": [{"time": 0, "position": [0, 0, -1]}]}]})");
+    run_ovenbird({"bake", at("a.sound.json"), "-o", at("a.obsound")});
+    ASSERT_EQ(run_ovenbird({"export", at("a.obsound"), "-o", at("a.svg")}).status, 0);
+    // The listener faces west, and so the source is at the left edge.
+    EXPECT_THAT(read_text(at("a.svg")), AllOf(HasSubstr("rotate(-90.0)"), HasSubstr("translate(70.0 400.0)"),
+                                              HasSubstr(">&lt;b&gt;&amp;<")));
+}
+
 TEST_F(SoundCommand, ReadsEachClipFormatAndRefusesItCutShort) {
     for (const auto& [name, format] : kFormats) {
         SCOPED_TRACE(name);
