@@ -30,9 +30,9 @@ constexpr const char* kLinkColour = "#ffd166";
 constexpr const char* kRouteColour = "#f78fb3";
 constexpr Vec3 kGateColour{239, 83, 80};
 constexpr std::array<Vec3, 4> kHeightColours{
-    {{44, 92, 134}, {52, 142, 156}, {116, 194, 165}, {226, 238, 190}}};
+    {{52, 106, 88}, {92, 148, 98}, {170, 184, 122}, {236, 226, 188}}};
 constexpr std::array<Vec3, 6> kAreaColours{
-    {{214, 148, 72}, {150, 120, 226}, {134, 190, 70}, {224, 122, 176}, {92, 170, 250}, {190, 180, 160}}};
+    {{62, 128, 204}, {150, 120, 226}, {214, 140, 66}, {224, 122, 176}, {64, 200, 208}, {160, 160, 170}}};
 constexpr std::array<const char*, 6> kNodeColours{"#ffffff", "#ff9f43", "#7ee787",
                                                   "#d2a8ff", "#79c0ff", "#ff7b72"};
 
@@ -176,6 +176,7 @@ private:
         std::map<std::pair<std::uint32_t, std::uint32_t>, int> edge_uses;
         std::map<std::uint32_t, Vec3> gate_spots;
         std::set<std::uint32_t> tints;
+        std::string gates;
         for (const WeldedMesh::Triangle& triangle : welded.triangles) {
             std::vector<Vec3> points;
             for (std::size_t corner = 0; corner < 3; ++corner) {
@@ -184,8 +185,10 @@ private:
             }
             const std::uint32_t area = triangle.gate != kNone ? kNone : triangle.area;
             if (area != 0) tints.insert(area);
-            if (triangle.gate != kNone)
+            if (triangle.gate != kNone) {
                 gate_spots.try_emplace(triangle.gate, (points[0] + points[1] + points[2]) * (1.0F / 3));
+                gates += path(points) + "Z";
+            }
             cut(points,
                 [&](std::size_t band, const std::string& data) { bands[band].fills[area] += data + "Z"; });
         }
@@ -207,6 +210,9 @@ private:
             stroke(ground, band.edges, kBackground, 0.5F, 0.22F);
             stroke(ground, band.walls, "#0a0e14", 1.2F);
         }
+        // A gate is mostly under an arch, so it shows through.
+        if (!gates.empty())
+            add(ground, "path", {{"fill", hex(kGateColour)}, {"opacity", "0.7"}, {"d", gates}});
         for (const std::uint32_t area : tints) {
             const AreaInfo info = asset_.area(area);
             keys_.push_back({area == kNone ? "gate" : fmt::format("{} ×{}", info.name, info.cost),
@@ -259,7 +265,7 @@ private:
                 lines += fmt::format("M{}Q{} {}", at(from), at(bend), at(to)) + arrow_head(bend, to);
                 if (asset_.link(index).two_way) lines += arrow_head(bend, from);
             }
-            labels_.push_back({asset_.link(index).id, mix(from, to, 0.5F)});
+            labels_.push_back({asset_.link(index).id, from.x > to.x ? from : to});
         }
         stroke(svg_, lines, kBackground, 4, 0.6F);
         stroke(svg_, lines, kLinkColour, 2);
