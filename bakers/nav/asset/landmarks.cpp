@@ -136,7 +136,7 @@ public:
           waiting_(mesh_.corner_count, kNone) {}
 
     /// The distance to each vertex from the middle of the source that can reach it.
-    std::vector<double> run(const std::vector<std::uint32_t>& sources) && {
+    [[gnu::flatten]] std::vector<double> run(const std::vector<std::uint32_t>& sources) && {
         for (const std::uint32_t polygon : sources) {
             origins_.emplace_back();
             open_source(static_cast<std::uint32_t>(origins_.size() - 1), polygon, layout_.middles[polygon],
@@ -147,6 +147,7 @@ public:
             const Branch branch = branches_[slot];
             branches_[slot].root = kNone;
             free_slots_.push_back(slot);
+            if (branch.kind == Branch::Kind::window && is_beaten(rivals_[slot])) continue;
             origin_index_ = branch.root;
             origin_ = origins_[branch.root];
             if (origin_.version == branch.version) spread(branch, eye_ = Eye(origin_.position));
@@ -163,10 +164,27 @@ private:
         std::uint32_t version = 0;
     };
 
+    /// The ends of a window's edge. If one is nearer than its limit, it gives a shorter way to the window's
+    /// far side, and so to all of the window.
+    struct Rivals {
+        struct End {
+            std::uint32_t vertex;
+            double limit;
+        };
+        End right;
+        End left;
+    };
+
+    bool is_beaten(const Rivals& rivals) const {
+        return distances_[rivals.right.vertex] < rivals.right.limit ||
+               distances_[rivals.left.vertex] < rivals.left.limit;
+    }
+
     std::uint32_t push(double priority, const Branch& branch) {
         if (free_slots_.empty()) {
             free_slots_.push_back(static_cast<std::uint32_t>(branches_.size()));
             branches_.emplace_back();
+            rivals_.emplace_back();
         }
         const std::uint32_t slot = free_slots_.back();
         free_slots_.pop_back();
@@ -215,12 +233,11 @@ private:
         const double last = opening.share(cone.left);
         const double to_first = origin_.distance + length(right + along * first);
         const double to_last = origin_.distance + length(right + along * last);
-        // If an end of the edge gives a shorter way to the window's far side, it does to all of the window.
-        const double* known = &distances_[opening.face.tile->first_vertex];
-        if (known[opening.right_vertex()] + last * width < to_last - kTolerance ||
-            known[opening.left_vertex()] + (1 - first) * width < to_first - kTolerance) {
-            return;
-        }
+        const std::uint32_t first_vertex = opening.face.tile->first_vertex;
+        const Rivals rivals{
+            {first_vertex + opening.right_vertex(), to_last - last * width - kTolerance},
+            {first_vertex + opening.left_vertex(), to_first - (1 - first) * width - kTolerance}};
+        if (is_beaten(rivals)) return;
         // A vertex in open ground splits a cone. Joining the halves again keeps the flood linear.
         std::uint32_t& slot = waiting_[at.face().corner_id(at.edge)];
         if (slot != kNone) {
@@ -229,15 +246,18 @@ private:
                 other.kind == Branch::Kind::window) {
                 if (cross(other.cone.left, cone.right) == 0) {
                     other.cone.left = cone.left;
+                    rivals_[slot].right = rivals.right;
                     return;
                 }
                 if (cross(cone.left, other.cone.right) == 0) {
                     other.cone.right = cone.right;
+                    rivals_[slot].left = rivals.left;
                     return;
                 }
             }
         }
         slot = push(std::min(to_first, to_last), {cone, at, origin_index_, origin_.version});
+        rivals_[slot] = rivals;
     }
 
     template <class Sees>
@@ -262,6 +282,7 @@ private:
     std::vector<double> distances_;
     std::vector<Origin> origins_;  ///< Vertices, then link ends, then the sources.
     std::vector<Branch> branches_;
+    std::vector<Rivals> rivals_;  ///< Beside each branch that is a window.
     std::vector<std::uint32_t> free_slots_;
     std::vector<std::uint32_t> waiting_;  ///< For each edge, the slot of the last window pushed through it.
     IndexQueue queue_;

@@ -34,7 +34,10 @@ std::optional<std::uint32_t> number_border_roots(QueryData& scratch) {
         mesh.regions.end()) {
         return count;
     }
-    if (!scratch.border_roots.allocate(scratch.allocator, mesh.corner_count, kNone)) return std::nullopt;
+    if (!scratch.border_roots.allocate(scratch.allocator, mesh.corner_count, kNone) ||
+        !scratch.glimpses.allocate(scratch.allocator, mesh.vertex_count)) {
+        return std::nullopt;
+    }
     for (const TileView& tile : mesh.tiles) {
         for (std::uint32_t index = 0; index < tile.header->polygon_count; ++index) {
             const Face face(tile, index);
@@ -59,6 +62,7 @@ void rewind_clock(QueryData& scratch) {
     if (scratch.clock < kAlways - kClockMargin) return;
     scratch.clock = 0;
     for (Root& root : scratch.roots) root.version = 0;
+    for (Glimpse& glimpse : scratch.glimpses) glimpse.stamp = 0;
     for (Stamp& mark : scratch.region_marks) mark = 0;
     for (Stamp& stamp : scratch.wanted) stamp = stamp == kAlways ? kAlways : 0;
 }

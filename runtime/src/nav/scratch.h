@@ -24,6 +24,12 @@ struct Root {
 using Stamp = std::uint32_t;
 inline constexpr Stamp kAlways = 0xFFFFFFFF;
 
+/// The cheapest way seen to a vertex, whether or not a path turns there.
+struct Glimpse {
+    double cost = 0;
+    Stamp stamp = 0;
+};
+
 struct QueryData {
     // Roots are numbered: vertices, then link ends, the start, the goal, and points on borders.
     std::uint32_t first_link_root() const { return mesh->vertex_count; }
@@ -51,6 +57,7 @@ struct QueryData {
     Buffer<Point> link_points;
     /// For each corner, the first root on its edge if that parts two areas. Empty with only one area.
     Buffer<std::uint32_t> border_roots;
+    Buffer<Glimpse> glimpses;  ///< For each vertex. Likewise.
     Buffer<Stamp> region_marks;
     Buffer<std::uint32_t> region_queue;
 };

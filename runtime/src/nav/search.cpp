@@ -64,7 +64,7 @@ public:
           landmarks_(mesh_, request.goal_face, request.goal),
           goal_(sight_of(request.goal)),
           stamp_(++scratch.clock),
-          priced_(!request.exact && rules_.costs_differ),
+          priced_(!request.exact && rules_.costs_differ && scratch.border_roots.size() > 0),
           plain_(!priced_ && rules_.closed_gates == 0 && !rules_.forbids_areas),
           weight_(request.exact ? 1 : kGreed * rules_.least_cost),
           limit_(std::min<std::size_t>((scratch.roots.size() + 64) * 4096, 1U << 26)) {}
@@ -74,7 +74,7 @@ public:
         queue.clear();
         want_polygon(scratch_, request_.goal_face, stamp_);
         root_index_ = kNone;
-        open_source(scratch_.start_root(), request_.start_face.side(0), request_.start, 0);
+        open_source(scratch_.start_root(), request_.start_face.side(0), request_.start, 0, 0);
         while (!queue.empty() && queue.least() < best_) {
             if (queue.overflowed() || expanded_ > limit_) break;
             follow(queue.pop());
@@ -100,6 +100,10 @@ private:
         root_ = scratch_.roots[branch.root];
         if (root_.version != branch.version) return;
         root_index_ = branch.root;
+        if (branch.kind == Branch::Kind::source && scratch_.is_border_root(branch.root)) {
+            root_.position = scratch_.roots[branch.root].position =
+                strictly_inside(branch.at.face(), root_.position);
+        }
         eye_ = Eye(root_.position);
         if (branch.kind != Branch::Kind::window && settles_by_straight_walk(branch)) return;
         spread(branch, eye_);
@@ -110,7 +114,8 @@ private:
     bool settles_by_straight_walk(const Branch& branch) {
         const Sight goal = eye_.to(goal_);
         const double distance = length(goal);
-        if (root_.bound > distance) return false;
+        if (root_.bound > distance || (priced_ && root_.ground_cost != ground_cost(request_.goal_face)))
+            return false;
         Face face = branch.at.face();
         if (branch.kind != Branch::Kind::source) {
             const bool to_right = branch.kind == Branch::Kind::turn_right;
@@ -139,7 +144,9 @@ private:
         return weight_ >= root_.ground_cost;
     }
 
-    bool hurries(std::uint32_t) const { return expanded_ <= limit_; }
+    bool hurries(std::uint32_t ways) const {
+        return expanded_ <= limit_ && (!priced_ || (ways & (ways - 1)) == 0);
+    }
 
     float ground_cost(const Face& face) const {
         const float cost = request_.ground.cost(face);
@@ -162,10 +169,32 @@ private:
     }
 
     void on_window(Cone cone, Side at, const Opening& opening) {
+        if (priced_ && is_beaten(cone, opening)) return;
         const double estimate = estimate_through(cone, opening);
         if (estimate >= best_) return;
         scratch_.queue.push(static_cast<float>(estimate)) = {cone, at, root_index_, root_.version,
                                                              Branch::Kind::window};
+    }
+
+    /// Whether an end of the edge is known to give a cheaper way to the window's far side, and so to all of
+    /// it. Where costs differ the estimate is weak, and the many roots on borders would each look everywhere.
+    bool is_beaten(Cone cone, const Opening& opening) {
+        const Point right = opening.right.in_units();
+        const Point along = opening.left.in_units() - right;
+        const double first = opening.share(cone.right);
+        const double last = opening.share(cone.left);
+        const double to_first = root_.cost + length(right + along * first) * root_.ground_cost;
+        const double to_last = root_.cost + length(right + along * last) * root_.ground_cost;
+        const double width = length(along) * root_.ground_cost;
+        const auto beats = [&](std::uint16_t vertex, double own_way, double limit) {
+            Glimpse& known = scratch_.glimpses[opening.face.tile->first_vertex + vertex];
+            known = {known.stamp == stamp_ ? std::min(known.cost, own_way) : own_way, stamp_};
+            return known.cost < limit - kTolerance;
+        };
+        const bool by_right = beats(opening.right_vertex(), to_first + first * width, to_last - last * width);
+        const bool by_left =
+            beats(opening.left_vertex(), to_last + (1 - last) * width, to_first - (1 - first) * width);
+        return by_right || by_left;
     }
 
     double estimate_through(Cone cone, const Opening& opening) const {
@@ -224,21 +253,14 @@ private:
         push_root(index, face.side(corner), direction, kind);
     }
 
-    /// Starts looking from a point strictly inside a polygon.
-    void open_source(std::uint32_t index, Side at, Point position, double cost) {
+    /// Starts looking from a point of a polygon.
+    void open_source(std::uint32_t index, Side at, Point position, double cost, double bound) {
         Root* root = improve(index, cost);
         if (root == nullptr) return;
         root->position = position;
         root->at = at;
         root->ground_cost = ground_cost(at.face());
-        const Face face = at.face();
-        root->bound = 0;
-        // The start has no rival, so a bound would not pay for itself.
-        for (std::uint32_t corner = 0; corner < face.count && index != scratch_.start_root(); ++corner) {
-            const auto slack = static_cast<float>(length(face.point(corner) - position));
-            root->bound =
-                std::max(root->bound, landmarks_.from(*face.tile, face.corners[corner].vertex) - slack);
-        }
+        root->bound = static_cast<float>(bound);
         push_root(index, at, {}, Branch::Kind::source);
     }
 
@@ -246,22 +268,26 @@ private:
     void on_blocked(Cone cone, const Opening& opening) {
         const Face& face = opening.face;
         const std::uint32_t edge = opening.edge;
-        if (!priced_ || scratch_.border_roots.size() == 0) return;
+        if (!priced_) return;
         const std::uint32_t first = scratch_.border_roots[face.corner_id(edge)];
         if (first == kNone) return;
         const Side beyond = mesh_.across(*face.tile, face.corners[edge]);
-        if (ground_cost(beyond.face()) == kForbidden) return;
+        if (ground_cost(beyond.face()) == kForbidden || is_beaten(cone, opening)) return;
         const Point along = face.point(face.next(edge)) - face.point(edge);
         const std::uint32_t count = border_point_count(mesh_, face, edge);
         const bool reversed = std::pair(along.x, along.z) < std::pair(0.0, 0.0);
+        const double width = length(along);
         for (std::uint32_t point = 0; point < count; ++point) {
-            const Point spot = on_lattice(face.point(edge) + along * ((point + 0.5) / count));
+            const double share = (point + 0.5) / count;
+            const Point spot = on_lattice(face.point(edge) + along * share);
+            if (!cone.holds(eye_.to(spot))) continue;
             const std::uint32_t index = first + (reversed ? count - 1 - point : point);
             const Root& known = scratch_.roots[index];
             const double cost = cost_to(eye_.to(spot));
-            if (!cone.holds(eye_.to(spot)) || (known.version > stamp_ && cost >= known.cost - kTolerance))
-                continue;
-            open_source(index, beyond, strictly_inside(beyond.face(), spot), cost);
+            if (known.version > stamp_ && cost >= known.cost - kTolerance) continue;
+            open_source(index, beyond, spot, cost,
+                        std::max(landmarks_.from(*face.tile, opening.right_vertex()) - share * width,
+                                 landmarks_.from(*face.tile, opening.left_vertex()) - (1 - share) * width));
         }
     }
 
@@ -294,8 +320,13 @@ private:
             length(exit.position - to_vec(mesh_.link_ends[end].position)) / mesh_.profile.unit;
         const double cost =
             cost_to(eye_.to(scratch_.link_points[end])) + span * (request_.exact ? 1 : link.cost);
-        open_source(scratch_.first_link_root() + (end ^ 1), face.side(0), scratch_.link_points[end ^ 1],
-                    cost);
+        const Point landing = scratch_.link_points[end ^ 1];
+        double bound = 0;
+        for (std::uint32_t corner = 0; corner < face.count; ++corner) {
+            bound = std::max(bound, landmarks_.from(*face.tile, face.corners[corner].vertex) -
+                                        length(face.point(corner) - landing));
+        }
+        open_source(scratch_.first_link_root() + (end ^ 1), face.side(0), landing, cost, bound);
     }
 
     QueryData& scratch_;
