@@ -21,7 +21,11 @@ public:
                 if (guess < sampled && ground_[guess].face == floor.face &&
                     ground_[guess].node() == moved(floor.node(), direction, 1) &&
                     ground_[guess].links[opposite(direction)] == kNone) {
-                    join(from, direction, guess);
+                    if (ground_[guess].y == floor.y) {
+                        ground_.link(from, direction, guess);
+                    } else {
+                        join(from, direction, guess);
+                    }
                 } else if (link(from, direction)) {
                     guesses[direction] = floor.links[direction];
                 } else {

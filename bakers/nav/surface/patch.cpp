@@ -48,8 +48,9 @@ Rules::Rules(const SurfaceSettings& settings)
       halo(round_up(std::max(radius, drop_margin) / kCell - 0.01) + 2) {}
 
 Point Rules::snapped(float x, float z) const {
+    const double per_metre = 1 / grid.unit;
     const auto units = [&](float metres) {
-        return std::clamp<double>((metres - grid.origin) / grid.unit, -kMaxCoordinate, kMaxCoordinate);
+        return std::clamp<double>((metres - grid.origin) * per_metre, -kMaxCoordinate, kMaxCoordinate);
     };
     return rounded({units(x), units(z)});
 }

@@ -186,7 +186,7 @@ template <class Visit>
 void for_each_square(const std::array<Point, 3>& corners, int shift, std::int32_t margin, const Range& limit,
                      Visit visit) {
     const Range squares = range_of(corners).grown(margin).coarse(shift).within(limit);
-    const bool narrow = squares.width() <= 2 || squares.depth() == 1;
+    const bool narrow = squares.width() == 1 || squares.depth() == 1 || squares.size() <= 6;
     for (std::int32_t z = squares.min.z; z <= squares.max.z; ++z) {
         std::int32_t first = squares.min.x;
         std::int32_t last = squares.max.x;
@@ -216,8 +216,13 @@ void for_each_square(const std::array<Point, 3>& corners, int shift, std::int32_
     }
 }
 
+/// Not negative on the left of an edge. A point on the edge counts for exactly one of its two directions.
+constexpr std::int64_t inside_edge(Point a, Point b, Point point) {
+    return turn(a, b, point) - ((std::int64_t{a.z - b.z} << 32) + (b.x - a.x) > 0 ? 0 : 1);
+}
+
 /// Calls visit(z, first_x, last_x) for each row of grid nodes, within the limit, that an anticlockwise
-/// triangle holds. A node on an edge goes to exactly one of the two triangles that share the edge.
+/// triangle holds.
 template <class Visit>
 void for_each_node_row(const std::array<Point, 3>& corners, const Range& limit, Visit visit) {
     const Range box = range_of(corners);
@@ -232,8 +237,7 @@ void for_each_node_row(const std::array<Point, 3>& corners, const Range& limit, 
     for (int i = 0; i < 3; ++i) {
         const Point a = corners[i];
         const Point b = corners[(i + 1) % 3];
-        const bool owns_edge = b.z < a.z || (b.z == a.z && b.x > a.x);
-        side[i] = turn(a, b, {nodes.min.x * kCell, nodes.min.z * kCell}) - (owns_edge ? 0 : 1);
+        side[i] = inside_edge(a, b, {nodes.min.x * kCell, nodes.min.z * kCell});
         per_x[i] = std::int64_t{a.z - b.z} * kCell;
         per_z[i] = std::int64_t{b.x - a.x} * kCell;
     }
@@ -263,17 +267,10 @@ void for_each_node_row(const std::array<Point, 3>& corners, const Range& limit, 
     }
 }
 
-/// Whether an anticlockwise triangle holds a point, with the rule for edges of for_each_node_row.
+/// For an anticlockwise triangle.
 constexpr bool holds(const std::array<Point, 3>& corners, Point point) {
-    Point a = corners[2];
-    for (const Point b : corners) {
-        const std::int64_t side = turn(a, b, point);
-        if (side < 0 || (side == 0 && !(b.z < a.z || (b.z == a.z && b.x > a.x)))) {
-            return false;
-        }
-        a = b;
-    }
-    return true;
+    const auto [a, b, c] = corners;
+    return (inside_edge(a, b, point) | inside_edge(b, c, point) | inside_edge(c, a, point)) >= 0;
 }
 
 }  // namespace ovenbird::nav::surface

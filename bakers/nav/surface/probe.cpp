@@ -1,6 +1,6 @@
 #include "bakers/nav/surface/probe.h"
 
-#include <limits>
+#include <bit>
 #include <numeric>
 #include <utility>
 
@@ -45,27 +45,47 @@ Exit exit_from(const Face& face, Point start, int direction) {
 Probe::Probe(const Patch& patch, const Range& nodes)
     : patch_(patch), bins_(nodes.grown(2).coarse(kBinShift - kCellShift)) {}
 
+/// The bands repeat upward.
+std::uint64_t Probe::bands(double low, double high) const {
+    const auto band = [&](double y) {
+        return round_down(std::clamp(2 * y / patch_.rules.height, -1e9, 1e9));
+    };
+    const std::int32_t first = band(low);
+    const std::uint32_t run = ~0U >> (31 - std::min(band(high) - first, 31));
+    return std::uint64_t{std::rotl(run, first)} << 2 * kStrips;
+}
+
 void Probe::fill_bins() {
-    std::vector<std::pair<Point, Id>> found;
+    struct Found {
+        Id bin;
+        Id face;
+        std::uint64_t extent;
+    };
+    std::vector<Found> found;
     found.reserve(2 * (patch_.faces.size() + bins_.size()));
     bin_starts_.assign(bins_.size() + 1, 0);
-    for (Id face = 0; face < std::ssize(patch_.faces); ++face) {
-        if (!patch_.faces[face].edge_on) {
-            for_each_square(patch_.faces[face].at, kBinShift, 0, bins_, [&](Point bin) {
-                found.emplace_back(bin, face);
-                ++bin_starts_[bins_.index_of(bin)];
-            });
-        }
-    }
-    std::partial_sum(bin_starts_.begin(), bin_starts_.end(), bin_starts_.begin());
-    entries_.resize(found.size());
-    for (const auto& [bin, id] : found) {
+    for (Id id = 0; id < std::ssize(patch_.faces); ++id) {
         const Face& face = patch_.faces[id];
+        if (face.edge_on) {
+            continue;
+        }
         const Range box = range_of(face.at).coarse(kStripShift);
         // A shell far above may still enclose what is below it.
-        entries_[--bin_starts_[bins_.index_of(bin)]] = {
-            id, strips(box.min.x, box.max.x, bin.x) | strips(box.min.z, box.max.z, bin.z) << kStrips,
-            face.shell_volume != 0 ? -std::numeric_limits<float>::infinity() : face.low, face.high};
+        const std::uint64_t heights = bands(face.shell_volume != 0 ? -kAnyHeight : face.low, face.high);
+        for_each_square(face.at, kBinShift, 0, bins_, [&](Point bin) {
+            found.push_back({bins_.index_of(bin), id,
+                             heights | strips(box.min.x, box.max.x, bin.x) |
+                                 strips(box.min.z, box.max.z, bin.z) << kStrips});
+            ++bin_starts_[found.back().bin];
+        });
+    }
+    candidates_.resize(std::ranges::max(bin_starts_));
+    std::partial_sum(bin_starts_.begin(), bin_starts_.end(), bin_starts_.begin());
+    faces_.resize(found.size());
+    extents_.resize(found.size());
+    for (const auto& [bin, face, extent] : found) {
+        faces_[--bin_starts_[bin]] = face;
+        extents_[bin_starts_[bin]] = extent;
     }
 }
 
@@ -77,18 +97,25 @@ std::span<const Layer> Probe::layers_at(Point point, double low, double high) {
     if (bin_starts_.empty()) {
         fill_bins();
     }
-    const auto lowest = static_cast<float>(low - patch_.rules.climb - 2 * kSameHeight);
-    const auto highest = static_cast<float>(high + patch_.rules.height + 2 * kSameHeight);
-    const std::uint32_t square = 1U << ((point.x >> kStripShift) & (kStrips - 1)) |
+    const std::uint64_t heights =
+        bands(low - patch_.rules.climb - 2 * kSameHeight, high + patch_.rules.height + 2 * kSameHeight);
+    const std::uint64_t square = 1U << ((point.x >> kStripShift) & (kStrips - 1)) |
                                  1U << (((point.z >> kStripShift) & (kStrips - 1)) + kStrips);
+    // Which faces pass cannot be predicted, so both filters count in place of branching.
+    std::size_t near = 0;
+    for (std::size_t i = bin_starts_[bins_.index_of(bin)], end = bin_starts_[bins_.index_of(bin) + 1];
+         i < end; ++i) {
+        candidates_[near] = faces_[i];
+        near += std::size_t{(extents_[i] & square) == square} & std::size_t{(extents_[i] & heights) != 0};
+    }
+    std::size_t hit = 0;
+    for (const Id face : std::span(candidates_).first(near)) {
+        candidates_[hit] = face;
+        hit += std::size_t{holds(patch_.faces[face].at, point)};
+    }
     column_.clear();
-    const Id index = bins_.index_of(bin);
-    for (const Entry& entry :
-         std::span(entries_).subspan(bin_starts_[index], bin_starts_[index + 1] - bin_starts_[index])) {
-        if ((entry.squares & square) == square && entry.high >= lowest && entry.low <= highest &&
-            holds(patch_.faces[entry.face].at, point)) {
-            column_.add({patch_.faces[entry.face].hit_height(point), entry.face});
-        }
+    for (const Id face : std::span(candidates_).first(hit)) {
+        column_.add({patch_.faces[face].hit_height(point), face});
     }
     return column_.read(patch_);
 }

@@ -31,21 +31,18 @@ public:
 private:
     static constexpr double kAnyHeight = 1e30;
 
-    /// Enough to pass over most faces without reading them.
-    struct Entry {
-        Id face;
-        std::uint32_t
-            squares;  ///< In the low half a bit for each strip of the bin in x, and in the high half in z.
-        float low;
-        float high;
-    };
+    std::uint64_t bands(double low, double high) const;
     void fill_bins();
     bool stands_on(const Face& face, Point point);
 
     const Patch& patch_;
     Range bins_;
     std::vector<std::uint32_t> bin_starts_;
-    std::vector<Entry> entries_;
+    std::vector<Id> faces_;
+    /// For each binned face, a bit for each strip of the bin in x, then in z, then each band of heights that
+    /// it reaches. Most faces are passed over by this alone.
+    std::vector<std::uint64_t> extents_;
+    std::vector<Id> candidates_;
     Column column_;
 };
 

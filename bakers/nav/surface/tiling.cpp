@@ -75,7 +75,12 @@ bool Tiling::measure(Diagnostics& diagnostics) {
     const Range everywhere = Range{}.grown(kMaxCoordinate);
     const Range bounds = settings_.bounds ? make_prism(rules_, *settings_.bounds, {}).box : everywhere;
     Range extent{everywhere.max, everywhere.min};
-    for (std::size_t triangle = 0; triangle < geometry_->scene().triangles.size(); ++triangle) {
+    if (!settings_.bounds && !points_.empty()) {
+        extent = range_of(points_);
+    }
+    // With bounds, what lies far outside them does not count against the limits.
+    for (std::size_t triangle = 0; settings_.bounds && triangle < geometry_->scene().triangles.size();
+         ++triangle) {
         const Range box = range_of(corners(triangle));
         if (!box.grown(margin()).within(bounds).empty()) {
             extent.include(box.min);

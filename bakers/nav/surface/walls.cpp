@@ -19,7 +19,20 @@ public:
           joiner_(joiner),
           rules_(ground.patch().rules),
           cells_(ground.nodes().grown(1)),
-          lists_(cells_.size()) {}
+          lists_(cells_.size()),
+          near_a_step_(ground.size()) {
+        for (const auto [a, b] : ground.uneven_links()) {
+            const auto [lower, higher] = ground[a].y < ground[b].y ? std::pair(a, b) : std::pair(b, a);
+            if (ground[a].face != ground[b].face && is_a_step(lower, higher)) {
+                near_a_step_[lower] = 1;
+                for (const Id other : ground[lower].links) {
+                    if (other != kNone) {
+                        near_a_step_[other] = 1;
+                    }
+                }
+            }
+        }
+    }
 
     void add(const Face& face) {
         step_ = face.obstacle ? -kSameHeight : rules_.climb;
@@ -120,8 +133,15 @@ private:
         return true;
     }
 
+    /// And not only a change of slope.
+    bool is_a_step(Id lower, Id higher) const {
+        return ground_[higher].y - ground_.extended(lower, ground_[higher].point()) > kSamePlane &&
+               ground_.extended(higher, ground_[lower].point()) - ground_[lower].y > kSamePlane;
+    }
+
     bool in_plane(Id plane, Id floor) const {
-        return std::abs(ground_.extended(plane, ground_[floor].point()) - ground_[floor].y) <= kSamePlane;
+        return (ground_[plane].face == ground_[floor].face && ground_[plane].y == ground_[floor].y) ||
+               std::abs(ground_.extended(plane, ground_[floor].point()) - ground_[floor].y) <= kSamePlane;
     }
 
     std::span<Footing> footings_in(Point cell) {
@@ -156,17 +176,15 @@ private:
                                            .highest_link = own.y});
         }
         footing->floors[footing->count++] = floor;
-        for (int direction = 0; direction < 4; ++direction) {
-            const Id side = own.links[direction];
-            for (const Id other : {side, side == kNone ? kNone : ground_[side].links[left_of(direction)]}) {
-                if (other != kNone && ground_[other].y > own.y && ground_[other].face != own.face &&
-                    !in_plane(floor, other)) {
-                    footing->near_a_step = true;
-                    if (direction == corner || (direction == left_of(corner) && other == side)) {
-                        footing->highest_link = std::max(footing->highest_link, ground_[other].y);
-                    }
-                }
-            }
+        if (near_a_step_[floor] == 0) {
+            return;
+        }
+        footing->near_a_step = true;
+        const Id side = own.links[corner];
+        for (const Id other : {side, own.links[left_of(corner)],
+                               side == kNone ? kNone : ground_[side].links[left_of(corner)]}) {
+            footing->highest_link =
+                other == kNone ? footing->highest_link : std::max(footing->highest_link, ground_[other].y);
         }
     }
 
@@ -265,6 +283,7 @@ private:
     const Rules& rules_;
     Range cells_;
     std::vector<List> lists_;
+    std::vector<std::uint8_t> near_a_step_;  ///< For each floor.
     std::vector<Footing> footings_;
     std::vector<Clump> clumps_;
     float step_ = 0;  ///< How high the present face must reach to be in the way.
