@@ -54,7 +54,14 @@ private:
     float step_ = 0;
 };
 
-class Search : Wavefront<Search> {
+bool costs_differ(const QueryData& scratch, const SearchRequest& request) {
+    return !request.exact && request.ground.rules->costs_differ && scratch.border_roots.size() > 0;
+}
+
+/// With `kPlain` all ground is open and costs the same, which takes every test for that out of the inner
+/// loop.
+template <bool kPlain>
+class Search : Wavefront<Search<kPlain>> {
 public:
     Search(QueryData& scratch, const SearchRequest& request)
         : scratch_(scratch),
@@ -64,12 +71,11 @@ public:
           landmarks_(mesh_, request.goal_face, request.goal),
           goal_(sight_of(request.goal)),
           stamp_(++scratch.clock),
-          priced_(!request.exact && rules_.costs_differ && scratch.border_roots.size() > 0),
-          plain_(!priced_ && rules_.closed_gates == 0 && !rules_.forbids_areas),
+          costs_differ_(costs_differ(scratch, request)),
           weight_(request.exact ? 1 : kGreed * rules_.least_cost),
           limit_(std::min<std::size_t>((scratch.roots.size() + 64) * 4096, 1U << 26)) {}
 
-    PathResult run() {
+    [[gnu::flatten]] PathResult run() {
         BranchQueue& queue = scratch_.queue;
         queue.clear();
         want_polygon(scratch_, request_.goal_face, stamp_);
@@ -96,6 +102,8 @@ public:
 private:
     friend Wavefront<Search>;
 
+    bool priced() const { return !kPlain && costs_differ_; }
+
     void follow(const Branch& branch) {
         root_ = scratch_.roots[branch.root];
         if (root_.version != branch.version) return;
@@ -106,7 +114,7 @@ private:
         }
         eye_ = Eye(root_.position);
         if (branch.kind != Branch::Kind::window && settles_by_straight_walk(branch)) return;
-        spread(branch, eye_);
+        this->spread(branch, eye_);
     }
 
     /// The last leg of a path is most of its polygons, and a line crosses them far faster than a cone. True
@@ -114,28 +122,28 @@ private:
     bool settles_by_straight_walk(const Branch& branch) {
         const Sight goal = eye_.to(goal_);
         const double distance = length(goal);
-        if (root_.bound > distance || (priced_ && root_.ground_cost != ground_cost(request_.goal_face)))
+        if (root_.bound > distance || (priced() && root_.ground_cost != ground_cost(request_.goal_face)))
             return false;
         Face face = branch.at.face();
         if (branch.kind != Branch::Kind::source) {
             const bool to_right = branch.kind == Branch::Kind::turn_right;
-            if (turned(branch.cone.left, goal, to_right) < 0) return false;
+            if (this->turned(branch.cone.left, goal, to_right) < 0) return false;
             std::uint32_t pivot = branch.at.edge;
-            while (turned(goal, eye_.to(face, to_right ? face.next(pivot) : face.previous(pivot)), to_right) <
-                   0) {
-                if (!rotate(face, pivot, to_right) || ++expanded_ > limit_) return false;
+            while (this->turned(goal, eye_.to(face, to_right ? face.next(pivot) : face.previous(pivot)),
+                                to_right) < 0) {
+                if (!this->rotate(face, pivot, to_right) || ++expanded_ > limit_) return false;
             }
         }
         for (std::uint32_t back = 0; face.corners != request_.goal_face.corners;) {
             std::uint32_t crossed = 0;
             for (std::uint32_t rest = ways(face) & ~back; rest != 0; rest &= rest - 1) {
-                const std::uint32_t edge = first_edge(rest);
+                const std::uint32_t edge = this->first_edge(rest);
                 const bool through = std::min(cross(eye_.to(face, edge), goal),
                                               cross(goal, eye_.to(face, face.next(edge)))) > 0;
                 crossed |= static_cast<std::uint32_t>(through) << edge;
             }
             if (crossed == 0 || ++expanded_ > limit_) return false;
-            const Side side = passage(face, first_edge(crossed));
+            const Side side = passage(face, this->first_edge(crossed));
             if (!side) return false;
             face = side.face();
             back = 1U << side.edge;
@@ -145,7 +153,7 @@ private:
     }
 
     bool hurries(std::uint32_t ways) const {
-        return expanded_ <= limit_ && (!priced_ || (ways & (ways - 1)) == 0);
+        return expanded_ <= limit_ && (!priced() || (ways & (ways - 1)) == 0);
     }
 
     float ground_cost(const Face& face) const {
@@ -165,11 +173,11 @@ private:
             return {};
         }
         const Side side = mesh_.across(*face.tile, corner);
-        return plain_ || !side || ground_cost(side.face()) == root_.ground_cost ? side : Side();
+        return kPlain || !side || ground_cost(side.face()) == root_.ground_cost ? side : Side();
     }
 
     void on_window(Cone cone, Side at, const Opening& opening) {
-        if (priced_ && is_beaten(cone, opening)) return;
+        if (priced() && is_beaten(cone, opening)) return;
         const double estimate = estimate_through(cone, opening);
         if (estimate >= best_) return;
         scratch_.queue.push(static_cast<float>(estimate)) = {cone, at, root_index_, root_.version,
@@ -197,28 +205,36 @@ private:
         return by_right || by_left;
     }
 
+    /// Works along the edge and square to it, where each length is one square root.
     double estimate_through(Cone cone, const Opening& opening) const {
-        const Point right = opening.right.in_units();
-        const Point along = opening.left.in_units() - right;
-        const Point to_goal = request_.goal - root_.position;
+        const Sight along{opening.left.x - opening.right.x, opening.left.z - opening.right.z};
+        const Sight goal = eye_.to(goal_);
+        const double square = static_cast<double>(dot(along, along));
+        // In widths of the edge, from its right end. Depths count from the edge, on either side.
+        const double scale = 1 / square;
+        const double root_at = -static_cast<double>(dot(opening.right, along)) * scale;
+        const double goal_at = static_cast<double>(dot(goal, along)) * scale + root_at;
+        const double root_depth = static_cast<double>(cross(opening.right, along)) * scale;
+        const double goal_depth = std::abs(static_cast<double>(cross(goal, along)) * scale - root_depth);
+        const double width = std::sqrt(square) * (1.0 / kLatticeSteps);
         const double first = opening.share(cone.right);
         const double last = opening.share(cone.left);
-        // Where the straight way to the goal, or to its mirror image, meets the edge.
-        const double root_depth = cross(right, along);
-        const double goal_depth = std::abs(cross(to_goal - right, along));
-        const double square = dot(along, along);
-        const double ideal = (dot(to_goal - right, along) * root_depth - dot(right, along) * goal_depth) /
-                             ((root_depth + goal_depth) * square);
-        const Point via = right + along * std::min(std::max(ideal, first), last);
-        const double straight = length(via) * root_.ground_cost + weight_ * length(to_goal - via);
+        const auto in_window = [&](double at) { return std::min(std::max(at, first), last); };
 
-        const double width = std::sqrt(square);
+        // The straight way to the goal, or to its mirror image, bent at the window's nearer side.
+        const double via =
+            in_window((goal_at * root_depth + root_at * goal_depth) / (root_depth + goal_depth));
+        const double straight = length(Point{via - root_at, root_depth}) * root_.ground_cost +
+                                length(Point{via - goal_at, goal_depth}) * weight_;
+
+        // The landmarks' bounds at the two ends fall off toward the middle, no faster than one walks.
         const double from_right = landmarks_.from(*opening.face.tile, opening.right_vertex());
         const double from_left = landmarks_.from(*opening.face.tile, opening.left_vertex());
-        const double share = std::min(std::max((from_right - from_left + width) / (2 * width), first), last);
-        const double left_over = std::max(from_right - share * width, from_left - (1 - share) * width);
-        const double around = length(right + along * share) * weight_ + weight_ * left_over;
-        return root_.cost + std::max({straight, around, weight_ * root_.bound});
+        const double lowest = in_window(
+            (from_right - from_left) * (width * scale * (0.5 * kLatticeSteps * kLatticeSteps)) + 0.5);
+        const double around = length(Point{lowest - root_at, root_depth}) * width +
+                              std::max(from_right - lowest * width, from_left - (1 - lowest) * width);
+        return root_.cost + std::max(straight * width, weight_ * std::max<double>(around, root_.bound));
     }
 
     /// Records a cheaper way to a root. Null if it is none.
@@ -268,7 +284,7 @@ private:
     void on_blocked(Cone cone, const Opening& opening) {
         const Face& face = opening.face;
         const std::uint32_t edge = opening.edge;
-        if (!priced_) return;
+        if (!priced()) return;
         const std::uint32_t first = scratch_.border_roots[face.corner_id(edge)];
         if (first == kNone) return;
         const Side beyond = mesh_.across(*face.tile, face.corners[edge]);
@@ -310,7 +326,7 @@ private:
         best_ = goal->cost;
     }
 
-    void take_link(std::uint32_t end) {
+    [[gnu::noinline]] void take_link(std::uint32_t end) {
         const stored::Link& link = mesh_.links[end / 2];
         const Location exit = to_location(mesh_.link_ends[end ^ 1]);
         const Face face = mesh_.face(exit.polygon);
@@ -336,8 +352,7 @@ private:
     const LandmarkBound landmarks_;
     const Sight goal_;
     const Stamp stamp_;
-    const bool priced_;  ///< Whether costs differ.
-    const bool plain_;   ///< Whether all ground is alike.
+    const bool costs_differ_;
     const double weight_;
     /// Far more polygons than any sound mesh needs. It is for assets that are not what they claim.
     const std::size_t limit_;
@@ -374,8 +389,10 @@ void want_polygon(QueryData& scratch, Face face, Stamp stamp) {
     }
 }
 
-[[gnu::flatten]] PathResult search_path(QueryData& scratch, const SearchRequest& request) {
-    return Search(scratch, request).run();
+PathResult search_path(QueryData& scratch, const SearchRequest& request) {
+    const OverlayData& rules = *request.ground.rules;
+    const bool plain = rules.closed_gates == 0 && !rules.forbids_areas && !costs_differ(scratch, request);
+    return plain ? Search<true>(scratch, request).run() : Search<false>(scratch, request).run();
 }
 
 }  // namespace ovenbird::nav

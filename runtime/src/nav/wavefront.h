@@ -160,10 +160,10 @@ private:
             // Such an end hides part of the polygon if the next vertex is outside the cone.
             const std::uint32_t right = face.next(entry);
             if (grazes_right & (cross(cone.right, eye.to(face, face.next(right))) < 0)) {
-                try_turn(face, right, eye.to(face, right), true, eye);
+                turn_at(face, right, right, true, eye);
             }
             if (grazes_left & (cross(eye.to(face, face.previous(entry)), cone.left) < 0)) {
-                try_turn(face, entry, eye.to(face, entry), false, eye);
+                turn_at(face, entry, face.previous(entry), false, eye);
             }
 
             const std::uint32_t ways = self().ways(face) & ~(1U << entry);
@@ -231,6 +231,19 @@ private:
         }
     }
 
+    /// For a corner whose edge `spoke` leaves the cone. Mostly that edge is the wall itself.
+    void turn_at(const Face& face, std::uint32_t corner, std::uint32_t spoke, bool to_right, Eye eye) {
+        if (face.corners[spoke].edge == stored::Edge::wall) {
+            self().on_turn(face, corner, eye.to(face, corner), turn_kind(to_right));
+        } else {
+            try_turn(face, corner, eye.to(face, corner), to_right, eye);
+        }
+    }
+
+    static Branch::Kind turn_kind(bool to_right) {
+        return to_right ? Branch::Kind::turn_right : Branch::Kind::turn_left;
+    }
+
     /// A path bends only where a wall meets the corner within half a turn, and so casts a shadow.
     void try_turn(const Face& first, std::uint32_t first_corner, Sight ray, bool to_right, Eye eye) {
         Face face = first;
@@ -242,8 +255,7 @@ private:
             const bool straight_on = side == 0 && dot(ray, end) > dot(ray, ray);
             if (!rotate(face, corner, to_right)) {
                 if (straight_on) return;
-                return self().on_turn(first, first_corner, ray,
-                                      to_right ? Branch::Kind::turn_right : Branch::Kind::turn_left);
+                return self().on_turn(first, first_corner, ray, turn_kind(to_right));
             }
             if (side == 0 && !straight_on) return;
         } while (face.corners + corner != first.corners + first_corner);
