@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "formats/common/json.h"
 #include "formats/common/text.h"
 
 namespace ovenbird::pnml {
@@ -71,6 +72,29 @@ std::string_view text_of(pugi::xml_node label) {
 std::string_view label_of(pugi::xml_node element, const char* name) {
     if (const pugi::xml_node label = child_of(element, name)) return text_of(label);
     return trimmed(element.attribute(name).value());
+}
+
+std::string_view count_label_of(pugi::xml_node element, const char* name) {
+    const std::string_view text = label_of(element, name);
+    const pugi::xml_node other = child_of(element, name).find_child([](pugi::xml_node child) {
+        const std::string_view tag = tag_of(child);
+        return child.type() == pugi::node_element && tag != "text" && tag != "value" && tag != "graphics" &&
+               tag != "toolspecific";
+    });
+    if (!text.empty() || !other) return text;
+    throw Fault{element, "pnml.unsupported",
+                fmt::format("gives its <{}> as <{}>, and not as a number", name, tag_of(other))};
+}
+
+std::string utf8_or_fault(pugi::xml_node element, std::string_view text) {
+    constexpr std::string_view kReplacement = "\xEF\xBF\xBD";
+    const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+    // The JSON writer puts a replacement character for each byte that is not UTF-8.
+    if (std::ranges::all_of(text, is_ascii) || text.find(kReplacement) != std::string_view::npos ||
+        json::write_line(text).find(kReplacement) == std::string::npos) {
+        return std::string(text);
+    }
+    throw Fault{element, "pnml.encoding", "has an id or a name that is not UTF-8; save the file as UTF-8"};
 }
 
 petri::Tokens parse_tokens(pugi::xml_node element, std::string_view what, std::string_view text,

@@ -26,6 +26,11 @@ std::string_view text_of(pugi::xml_node label);
 /// A label given as a child or as an attribute. Empty when there is neither.
 std::string_view label_of(pugi::xml_node element, const char* name);
 
+/// The same for a marking or a weight, which must not be taken for absent when it has an unknown form.
+std::string_view count_label_of(pugi::xml_node element, const char* name);
+
+std::string utf8_or_fault(pugi::xml_node element, std::string_view text);
+
 /// A count such as "3" or PIPE's "Default,3". `colour` is the one colour that the file has used so far.
 petri::Tokens parse_tokens(pugi::xml_node element, std::string_view what, std::string_view text,
                            std::string& colour);

@@ -131,6 +131,9 @@ private:
         const xml_node root = xml_.document_element();
         const xml_node net = tag_of(root) == "net" ? root : child_of(root, "net");
         if (!net) throw Fault{root, "pnml.no-net", "holds no <net>, so this is not a PNML file"};
+        if (const xml_node second = root.next_sibling(root.name())) {
+            throw Fault{second, "pnml.broken-xml", "is a second root element, which XML does not allow"};
+        }
         const std::string type = to_lower(net.attribute("type").value());
         for (const char* sign : {"symmetric", "highlevel", "hlpn", "hlcore", "colo"}) {
             if (type.find(sign) != std::string::npos) refuse_colours(net, "the type " + printable(type));
@@ -232,7 +235,7 @@ private:
         check_labels(element);
         std::vector<petri::Place>& places = document_.net.places;
         const Tokens initial =
-            parse_tokens(element, "initial marking", label_of(element, "initialMarking"), colour_);
+            parse_tokens(element, "initial marking", count_label_of(element, "initialMarking"), colour_);
         const Tokens capacity = parse_tokens(element, "capacity", label_of(element, "capacity"), colour_);
         if (capacity > 0 && initial > capacity) {
             throw Fault{
@@ -245,8 +248,8 @@ private:
             return;
         }
         page.places.push_back(static_cast<petri::PlaceIndex>(places.size()));
-        places.push_back({std::string(id_of(element)), std::string(label_of(element, "name")), initial,
-                          position_of(element)});
+        places.push_back({utf8_or_fault(element, id_of(element)),
+                          utf8_or_fault(element, label_of(element, "name")), initial, position_of(element)});
         capacities_.push_back(capacity);
     }
 
@@ -270,8 +273,8 @@ private:
         std::vector<petri::Transition>& transitions = document_.net.transitions;
         declare({Node::Kind::transition, static_cast<std::uint32_t>(transitions.size()), element, net});
         page.transitions.push_back(static_cast<petri::TransitionIndex>(transitions.size()));
-        transitions.push_back(
-            {std::string(id_of(element)), std::string(label_of(element, "name")), position_of(element)});
+        transitions.push_back({utf8_or_fault(element, id_of(element)),
+                               utf8_or_fault(element, label_of(element, "name")), position_of(element)});
     }
 
     /// The place or transition that an attribute names, through any chain of references.
@@ -296,7 +299,7 @@ private:
     }
 
     Tokens weight_of(xml_node arc) {
-        std::string_view text = label_of(arc, "inscription");
+        std::string_view text = count_label_of(arc, "inscription");
         // TAPAAL writes the age that tokens must have there, and the weight beside it.
         if (text.starts_with('[') || text.starts_with('(')) {
             if (text != "[0,inf)")

@@ -1,5 +1,9 @@
 #include "formats/exchange/pnml.h"
 
+#include <fmt/format.h>
+
+#include <array>
+
 #include "tests/support/support.h"
 
 namespace ovenbird::pnml {
@@ -140,6 +144,9 @@ TEST(Pnml, BadInputNamesTheElement) {
         {place(label("initialMarking", "99999999999999999999999")), "pnml.token-overflow"},
         {place(label("initialMarking", "Red,1,Blue,1")), "pnml.coloured"},
         {place("<hlinitialMarking/>"), "pnml.coloured"},
+        {place("<initialMarking><token/></initialMarking>"), "pnml.unsupported"},
+        {arc("<inscription><structure/></inscription>"), "pnml.unsupported"},
+        {place(label("name", "cl\xE9")), "pnml.encoding"},
         {"<place id='bad'><name></place>", "pnml.broken-xml"},
         {"<referencePlace id='bad' ref='bad'/>", "pnml.reference-loop"},
         {"<transition id='u'>" + label("priority", "1") + "</transition><transition id='bad'>" +
@@ -162,6 +169,7 @@ TEST(Pnml, RefusesWhatIsNoPlainNet) {
     const std::pair<const char*, const char*> cases[] = {
         {"", "pnml.broken-xml"},
         {"<svg/>", "pnml.no-net"},
+        {"<pnml><net/></pnml><pnml/>", "pnml.broken-xml"},
         {"<pnml><net type='http://www.pnml.org/version-2009/grammar/symmetricnet'/></pnml>",
          "pnml.coloured"}};
     for (const auto& [text, code] : cases) {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "formats/exchange/pnml.h"
 #include "tests/bakers/quest/verify/nets.h"
 #include "tests/support/support.h"
