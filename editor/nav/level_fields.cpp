@@ -21,7 +21,7 @@ Quantity quantity(const char* unit, json::Range range, double step) {
 const Quantity kCoordinate = quantity("m", source::kCoordinateRange, 0.1);
 const Quantity kDistance = quantity("m", source::kDistanceRange, 0.1);
 const Quantity kAngle = quantity("°", source::kAngleRange, 15);
-const Quantity kCost = quantity("×", source::kCostRange, 0.5);
+const Quantity kCost = quantity("times", source::kCostRange, 0.5);
 
 template <class Elements>
 std::vector<Choice> ids_of(const Elements& elements) {
@@ -63,7 +63,7 @@ public:
         vector("Position", "Where the file's origin lies.", kCoordinate, mesh.position);
         vector("Rotation", "About x, then y, then z.", kAngle, mesh.rotation);
         add(vector_field("Scale", "A negative one mirrors. It cannot be 0.",
-                         quantity("×", source::kCoordinateRange, 0.1), mesh.scale,
+                         quantity("times", source::kCoordinateRange, 0.1), mesh.scale,
                          edit<Vec3>([&](Vec3 scale) {
                              mesh.scale = scale.x != 0 && scale.y != 0 && scale.z != 0 ? scale : mesh.scale;
                          })));
@@ -115,7 +115,8 @@ public:
         choice("Use", "Whether agents walk on it, only go round it, or pass through it.",
                {"Walkable", "Obstacle", "Ignored"}, marking.use);
         if (marking.use != Marking::Use::walkable) return;
-        area_name("What the game calls this ground, such as water. Empty for plain ground.", marking.area);
+        area_name("Area", "What the game calls this ground, such as water. Empty for plain ground.",
+                  marking.area);
         if (!marking.area.empty()) area_cost(marking.area, marking.cost);
     }
 
@@ -127,7 +128,9 @@ public:
     void describe(source::Area& area) {
         flag("Blocked", "No agent enters it: it leaves a hole in the navmesh.", area.blocked);
         if (!area.blocked) {
-            area_name("What the game calls this ground. Volumes may share one. Empty to use the name above.",
+            area_name("Counts as",
+                      "To make several volumes one area for the game, such as mud, give each that word. "
+                      "Empty to use its own name.",
                       area.name);
             area_cost(area.name.empty() ? area.id : area.name, area.cost);
         }
@@ -352,7 +355,7 @@ private:
                         assign(profiles), ids_of(level_.profiles)));
     }
 
-    void area_name(const char* tooltip, std::string& name) {
+    void area_name(const char* label, const char* tooltip, std::string& name) {
         std::set<std::string> known;
         if (document_.bake() && !document_.bake()->areas.empty())
             known.insert(document_.bake()->areas.begin() + 1, document_.bake()->areas.end());
@@ -360,7 +363,7 @@ private:
         known.erase(name);
         std::vector<Choice> choices;
         for (const std::string& each : known) choices.push_back({each});
-        add(choice_field("Area", tooltip, choices, name, assign(name), Field::Type::open_choice));
+        add(choice_field(label, tooltip, choices, name, assign(name), Field::Type::open_choice));
     }
 
     void area_cost(const std::string& name, std::optional<float>& cost) {

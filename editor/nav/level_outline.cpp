@@ -18,6 +18,11 @@ OutlineItem item_of(const source::Join& join) {
     return {join.id, to_qt(join.from + (join.two_way ? " – " : " → ") + join.to), "join"};
 }
 
+OutlineItem item_of(const source::Rule& rule) {
+    const std::string pattern = rule.object.empty() ? rule.material : rule.object;
+    return {rule.id, to_qt(pattern.empty() ? "*" : pattern), "rule"};
+}
+
 }  // namespace
 
 std::vector<OutlineItem> LevelDocument::outline() const {
@@ -64,7 +69,7 @@ std::vector<OutlineItem> LevelDocument::outline() const {
     add_group("Joins", "join", accepted(level().joins));
     add_list("Assertions", "assertion", level().assertions);
     add_list("Seeds", "seed", level().seeds);
-    add_list("Rules", "rule", level().rules);
+    add_group("Rules", "rule", accepted(level().rules));
     add_group("Proposals", "guess", std::move(proposed));
     return groups;
 }

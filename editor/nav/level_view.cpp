@@ -12,6 +12,8 @@
 namespace ovenbird::editor {
 namespace {
 
+constexpr Vec3 kPin{0, 2, 0};
+
 QColor to_qcolor(Colour colour) {
     return {colour.red, colour.green, colour.blue};
 }
@@ -22,6 +24,24 @@ Box with_surroundings(Box box) {
     if (is_empty(box)) return box;
     grow(box, {centre(box) - kLeast, centre(box) + kLeast});
     return box;
+}
+
+void paint_pin_heads(QPainter& painter, const Viewport& viewport, const Diagnostics& problems) {
+    constexpr int kMostPainted = 200;
+    int painted = 0;
+    for (const Diagnostic& problem : problems.all()) {
+        if (!problem.position || problem.severity == Severity::note || problem.position->y > viewport.cut())
+            continue;
+        const std::optional<QPointF> seen = viewport.camera().project(*problem.position + kPin);
+        if (!seen || !QRectF(viewport.rect()).contains(*seen)) continue;
+        if (++painted > kMostPainted) return;
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(QColor(20, 22, 26, 230));
+        painter.drawEllipse(*seen, 12, 12);
+        icon(to_qt(to_string(problem.severity)))
+            .paint(&painter, QRect(seen->toPoint() - QPoint(9, problem.severity == Severity::error ? 9 : 11),
+                                   QSize(18, 18)));
+    }
 }
 
 }  // namespace
@@ -48,6 +68,7 @@ LevelView::LevelView(LevelDocument& document)
     };
     view.paint_overlay = [this](QPainter& painter) {
         paint_labels(painter);
+        paint_pin_heads(painter, viewport(), document_.problems());
         paint_legend(painter);
         if (tool_ != probe_) probe_->paint(painter);
     };
@@ -117,8 +138,7 @@ void LevelView::preview_changed() {
     for (const Diagnostic& problem : document_.problems().all()) {
         if (!problem.position || problem.severity == Severity::note) continue;
         const Colour colour = Colour::of(problem.severity == Severity::error ? 0xff4040 : 0xffc020);
-        pins.add_line(*problem.position, *problem.position + kAxes[1] * 2, colour);
-        pins.add_dot(*problem.position + kAxes[1] * 2, colour, 22, DotShape::triangle);
+        pins.add_line(*problem.position, *problem.position + kPin, colour);
     }
     problem_pins_ = std::make_shared<const Drawing>(std::move(pins));
     highlights_.reset();
@@ -153,7 +173,7 @@ std::vector<Layer> LevelView::layers() {
         }
         for (const source::Mesh& mesh : document_.level().meshes) {
             const Box box = document_.is_selected(mesh.id) ? bounds_of(mesh.id) : kNoBox;
-            if (!is_empty(box)) drawing.add_box(box, kSelectedColour);
+            if (!is_empty(box)) drawing.add_box(box, kSelectedColour.with_alpha(130), 1.2F);
         }
         if (const std::optional<Box>& bounds = document_.level().bounds)
             drawing.add_box(*bounds, Colour::of(0x9aa4b5));

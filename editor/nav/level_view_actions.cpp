@@ -61,6 +61,10 @@ void LevelView::add_tools() {
     add_tool({"Draw Gate", "Outline a door that the game opens and closes.", "gate", "G"},
              make_gate_tool(*this));
     add_tool({"Draw Link", "Connect two places by a jump or a ladder.", "link", "L"}, make_link_tool(*this));
+    add_tool({"Place Seed",
+              "Keep only the ground that can be reached from a seed, and so drop roofs and the like.", "seed",
+              "E"},
+             make_seed_tool(*this));
     auto probe = std::make_unique<ProbeTool>(*this);
     probe_ = probe.get();
     add_tool({"Path Probe", "See the path that the game would take between two handles.", "probe", "P"},
@@ -113,15 +117,6 @@ void LevelView::add_level_actions() {
             document_.add(
                 "Add Rule",
                 source::Rule{document_.new_id("rule"), "*foliage*", "", {source::Marking::Use::ignored}});
-        });
-    add_action(
-        kLevel,
-        {"Add Seed",
-         "Keep only the ground that can be reached from a point, placed at the middle of the view.", "seed"},
-        [this] {
-            const Vec3 position =
-                viewport().place({viewport().rect().center()}).value_or(viewport().camera().target());
-            document_.add("Add Seed", source::Seed{document_.new_id("seed"), tidy(position)});
         });
     add_separator(kLevel);
     using Use = source::Marking::Use;

@@ -135,6 +135,19 @@ class NodeTool : public PointsTool {
     }
 };
 
+class SeedTool : public PointsTool {
+    using PointsTool::PointsTool;
+
+    QString hint() const override {
+        return "Click the ground. What cannot be reached from any seed is left out. Esc: done.";
+    }
+
+    void added(bool) override {
+        document_.add("Place Seed",
+                      source::Seed{document_.new_id("seed"), std::exchange(spots_, {}).back().position});
+    }
+};
+
 class JoinTool : public PointsTool {
     using PointsTool::PointsTool;
 
@@ -328,6 +341,10 @@ std::unique_ptr<LevelTool> make_area_tool(LevelView& view) {
 
 std::unique_ptr<LevelTool> make_gate_tool(LevelView& view) {
     return std::make_unique<VolumeTool>(view, true);
+}
+
+std::unique_ptr<LevelTool> make_seed_tool(LevelView& view) {
+    return std::make_unique<SeedTool>(view);
 }
 
 std::unique_ptr<LevelTool> make_link_tool(LevelView& view) {

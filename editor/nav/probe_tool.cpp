@@ -43,10 +43,10 @@ void ProbeTool::drag(const Pointer& pointer) {
 void ProbeTool::clear() {
     ends_.clear();
     find_path();
-    viewport_.redraw();
 }
 
 void ProbeTool::find_path() {
+    viewport_.redraw();
     result_ = {};
     drawing_.reset();
     if (bake_ != document_.bake() || profile_ != document_.shown_profile()) query_.reset();

@@ -31,6 +31,7 @@ std::unique_ptr<LevelTool> make_patrol_tool(LevelView& view);
 std::unique_ptr<LevelTool> make_area_tool(LevelView& view);
 std::unique_ptr<LevelTool> make_gate_tool(LevelView& view);
 std::unique_ptr<LevelTool> make_link_tool(LevelView& view);
+std::unique_ptr<LevelTool> make_seed_tool(LevelView& view);
 
 /// Whether a point of the world shows within a few pixels of a point of the screen.
 bool is_under(const Camera& camera, Vec3 point, QPointF pointer);

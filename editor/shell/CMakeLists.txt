@@ -15,6 +15,7 @@ ovenbird_editor_library(ovenbird_editor_shell
         main_window.cpp
         main_window_files.cpp
         main_window_menus.cpp
+        opengl.cpp
         panels.cpp
         source_file.cpp
         start_pages.cpp

@@ -5,7 +5,6 @@
 #include <QApplication>
 #include <QBuffer>
 #include <QCommandLineParser>
-#include <QOpenGLContext>
 #include <QOpenGLWidget>
 #include <QSettings>
 #include <QStandardPaths>
@@ -13,6 +12,7 @@
 #include <clocale>
 
 #include "editor/shell/main_window.h"
+#include "editor/shell/opengl.h"
 #include "editor/shell/text.h"
 #include "editor/shell/theme.h"
 
@@ -94,26 +94,6 @@ void start_application() {
     apply_theme(QSettings().value("theme") != "light");
 }
 
-QSurfaceFormat opengl_format() {
-    QSurfaceFormat format;
-    format.setVersion(3, 3);
-    format.setProfile(QSurfaceFormat::CoreProfile);
-    format.setDepthBufferSize(24);
-    return format;
-}
-
-bool has_opengl() {
-    static const bool kAvailable = [] {
-        // The offscreen platform may make a context, and then crashes when a widget uses it.
-        if (QGuiApplication::platformName() == "offscreen") return false;
-        QOpenGLContext context;
-        context.setFormat(opengl_format());
-        return context.create() && !context.isOpenGLES() &&
-               context.format().version() >= opengl_format().version();
-    }();
-    return kAvailable;
-}
-
 int run_editor(int argc, char** argv, std::span<const EditorKind> kinds) {
     prepare_application();
     // Qt aborts without a display, and --help should work there too.
@@ -146,6 +126,7 @@ int run_editor(int argc, char** argv, std::span<const EditorKind> kinds) {
     std::optional<QTemporaryDir> scratch;
     if (parser.isSet(screenshot))
         QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, scratch.emplace().path());
+    if (parser.isSet(screenshot)) prefer_picture_to_speed();
     start_application();
     if (parser.isSet(look)) apply_theme(parser.value(look) == "dark");
     MainWindow window({kinds, find_sample_project(),

@@ -1,7 +1,6 @@
 // The editor as a program.
 #pragma once
 
-#include <QSurfaceFormat>
 #include <span>
 
 #include "editor/shell/editor_kind.h"
@@ -12,10 +11,6 @@ namespace ovenbird::editor {
 void prepare_application();
 /// Call after making it, and after choosing where settings are kept.
 void start_application();
-
-QSurfaceFormat opengl_format();
-/// Whether the display offers that format.
-bool has_opengl();
 
 /// Gives the exit status: 0, 1 when the input cannot be opened or the picture saved, 2 for wrong usage.
 int run_editor(int argc, char** argv, std::span<const EditorKind> kinds);

@@ -170,7 +170,10 @@ void OutlinePanel::show_selection() {
         selection.select(indexes[first], indexes[last]);
     }
     tree_->selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
-    if (indexes.size() == 1) tree_->scrollTo(indexes.front());
+    if (indexes.size() != 1) return;
+    // It opens a group to show the row, but not an element, whose parts may be hundreds.
+    const QModelIndex parent = indexes.front().parent();
+    if (!parent.parent().isValid() || tree_->isExpanded(parent)) tree_->scrollTo(indexes.front());
 }
 
 void OutlinePanel::take_selection() {

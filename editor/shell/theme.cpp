@@ -135,6 +135,24 @@ public:
                 return icon("float");
             case SP_ToolBarHorizontalExtensionButton:
                 return icon("more");
+            case SP_ArrowBack:
+                return icon("undo");
+            case SP_ArrowForward:
+                return icon("redo");
+            case SP_FileDialogToParent:
+                return icon("up");
+            case SP_FileDialogNewFolder:
+                return icon("add");
+            case SP_FileDialogListView:
+                return icon("file");
+            case SP_FileDialogDetailedView:
+                return icon("settings");
+            case SP_ComputerIcon:
+            case SP_DirHomeIcon:
+            case SP_DirIcon:
+                return icon("folder");
+            case SP_FileIcon:
+                return icon("file");
             case SP_MessageBoxCritical:
                 return icon("error");
             case SP_MessageBoxWarning:

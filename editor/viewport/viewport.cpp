@@ -7,7 +7,7 @@
 #include <QPainter>
 #include <QSlider>
 
-#include "editor/shell/application.h"
+#include "editor/shell/opengl.h"
 #include "editor/shell/theme.h"
 #include "editor/viewport/renderer.h"
 
@@ -49,9 +49,7 @@ void paint_compass(QPainter& painter, const Camera& camera, QPointF centre) {
 class Viewport::Canvas : public QOpenGLWidget {
 public:
     explicit Canvas(Viewport& viewport) : QOpenGLWidget(&viewport), viewport_(viewport) {
-        QSurfaceFormat wanted = opengl_format();
-        wanted.setSamples(4);
-        setFormat(wanted);
+        setFormat(opengl_format());
         setAttribute(Qt::WA_TransparentForMouseEvents);
     }
 
@@ -78,6 +76,7 @@ private:
         const auto tool_drawing = std::make_shared<Drawing>();
         viewport_.tool_->draw(*tool_drawing);
         layers.push_back({tool_drawing});
+        viewport_.tool_is_drawn_ = !is_empty(tool_drawing->bounds);
         renderer_->draw({viewport_.camera_, layers, viewport_.cut_, viewport_.snapping.grid_step,
                          static_cast<float>(devicePixelRatioF())});
     }
@@ -141,6 +140,13 @@ void Viewport::set_tool(ViewportTool* tool) {
 void Viewport::redraw() {
     if (canvas_ != nullptr) canvas_->update();
     overlay_->update();
+}
+
+// A pointer that only passes over a large level must not draw it again.
+void Viewport::redraw_tool() {
+    Drawing drawing;
+    tool_->draw(drawing);
+    tool_is_drawn_ || !is_empty(drawing.bounds) ? redraw() : overlay_->update();
 }
 
 void Viewport::frame(const Box& box) {
@@ -254,14 +260,14 @@ void Viewport::mousePressEvent(QMouseEvent* event) {
         gesture_ = pans ? Gesture::pan : button_ == Qt::RightButton ? Gesture::look : Gesture::orbit;
         anchor_ = gesture_ == Gesture::look ? camera_.target() : anchor_at(pressed_);
     }
-    redraw();
+    redraw_tool();
 }
 
 void Viewport::mouseMoveEvent(QMouseEvent* event) {
     constexpr float kDegreesPerPixel = 0.3F;
     if (gesture_ == Gesture::none) {
         tool_->hover(pointer_of(*event));
-        return redraw();
+        return redraw_tool();
     }
     dragged_ = dragged_ || (event->position() - pressed_).manhattanLength() > 4;
     if (!dragged_) return;

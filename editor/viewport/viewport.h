@@ -110,6 +110,7 @@ private:
     /// The surface under a point of the screen, or else a point at the target's depth.
     Vec3 anchor_at(QPointF point) const;
     bool snaps_to_grid(Qt::KeyboardModifiers keys) const;
+    void redraw_tool();
     void camera_moved();
     void fly();
     void end_gesture();
@@ -124,6 +125,7 @@ private:
     QSlider* cut_slider_;
     ViewportTool no_tool_;
     ViewportTool* tool_ = &no_tool_;
+    bool tool_is_drawn_ = false;
 
     Gesture gesture_ = Gesture::none;
     Qt::MouseButton button_ = Qt::NoButton;

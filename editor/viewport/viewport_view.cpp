@@ -4,6 +4,25 @@
 
 namespace ovenbird::editor {
 
+namespace {
+
+/// The median height of what is in view, which is mostly ground.
+float usual_height(const Viewport& view) {
+    constexpr int kSamples = 9;
+    std::vector<float> heights;
+    for (int row = 1; row < kSamples; ++row) {
+        for (int column = 1; column < kSamples; ++column) {
+            const QPoint point(view.width() * column / kSamples, view.height() * row / kSamples);
+            if (const std::optional<Vec3> hit = view.surface(view.camera().ray(point)))
+                heights.push_back(hit->y);
+        }
+    }
+    std::ranges::sort(heights);
+    return heights.empty() ? view.camera().target().y : heights[heights.size() / 2];
+}
+
+}  // namespace
+
 ViewportView::ViewportView() : viewport_(new Viewport) {
     set_content(viewport_);
 }
@@ -28,7 +47,7 @@ void ViewportView::add_viewport_actions() {
                                     false, [&view](bool on) { view.set_top_view(on); }));
     QAction* cut = add_switch(
         "View", {"Height Cut", "Hide all above a height, to see inside buildings.", "height-cut", "C"}, false,
-        [&view](bool on) { view.set_cut(on ? view.camera().target().y + kHeadroom : kInfinity); });
+        [&view](bool on) { view.set_cut(on ? usual_height(view) + kHeadroom : kInfinity); });
     tool_bar().addAction(cut);
     const auto shift_cut = [&view, cut](float metres) {
         cut->isChecked() ? view.set_cut(view.cut() + metres) : cut->setChecked(true);

@@ -1,0 +1,1 @@
+ovenbird_editor_test(editor-viewport SOURCES space_test.cpp PRIVATE ovenbird_editor_space)
