@@ -1,5 +1,6 @@
 // A* over the branches of a wavefront. The estimate is the greater of the straight line and the landmarks'
-// bound (Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", SODA 2005).
+// bound.
+#include "runtime/src/nav/landmark_bound.h"
 #include "runtime/src/nav/locate.h"
 #include "runtime/src/nav/scratch.h"
 
@@ -12,47 +13,6 @@ using stored::Edge;
 constexpr double kGreed = 1.05;
 /// In units. Ways of the same length must not count as improvements on each other.
 constexpr double kTolerance = 1e-4;
-
-/// Lower bounds on the length from any vertex to the goal.
-class LandmarkBound {
-public:
-    LandmarkBound(const MeshData& mesh, const Face& face, Point goal) {
-        if (mesh.landmark_steps.empty()) return;
-        step_ = mesh.landmark_steps[mesh.regions[face.region()].group];
-        most_.fill(kGreatest);
-        for (std::uint32_t corner = 0; corner < face.count; ++corner) {
-            // One step for rounding this length down, and one for the baked distances.
-            const auto slack = static_cast<std::int16_t>(
-                std::min(length(face.point(corner) - goal) / step_ + 2, 1.0 * kGreatest));
-            const stored::Distances& distances = face.tile->landmarks[face.corners[corner].vertex];
-            const auto limit = static_cast<std::int16_t>(kGreatest - slack);
-            for (std::size_t index = 0; index < stored::kLandmarkCount; ++index) {
-                least_[index] = std::max(least_[index], static_cast<std::int16_t>(distances[index] - slack));
-                most_[index] = std::min(most_[index],
-                                        static_cast<std::int16_t>(std::min(distances[index], limit) + slack));
-            }
-        }
-    }
-
-    float from(const TileView& tile, std::uint32_t vertex) const {
-        if (tile.landmarks == nullptr) return 0;
-        const stored::Distances& distances = tile.landmarks[vertex];
-        std::int16_t steps = 0;
-        for (std::size_t index = 0; index < stored::kLandmarkCount; ++index) {
-            steps = std::max(steps, std::max(static_cast<std::int16_t>(distances[index] - most_[index]),
-                                             static_cast<std::int16_t>(least_[index] - distances[index])));
-        }
-        return static_cast<float>(steps) * step_;
-    }
-
-private:
-    static constexpr std::int16_t kGreatest = 32767;
-
-    // The goal's own distance to each landmark lies between these.
-    stored::Distances least_{};
-    stored::Distances most_{};
-    float step_ = 0;
-};
 
 bool costs_differ(const QueryData& scratch, const SearchRequest& request) {
     return !request.exact && request.ground.rules->costs_differ && scratch.border_roots.size() > 0;
@@ -81,9 +41,9 @@ public:
         want_polygon(scratch_, request_.goal_face, stamp_);
         root_index_ = kNone;
         open_source(scratch_.start_root(), request_.start_face.side(0), request_.start, 0, 0);
-        while (!queue.empty() && queue.least() < best_) {
+        while (const Branch* branch = queue.pop(best_)) {
             if (queue.overflowed() || expanded_ > limit_) break;
-            follow(queue.pop());
+            follow(*branch);
         }
         if (queue.overflowed() || expanded_ > limit_) {
             return {.status = PathStatus::out_of_scratch, .expanded = expanded_};
