@@ -1,1 +1,6 @@
 ovenbird_program(sample-nav-path SOURCES nav_path/main.cpp PRIVATE ovenbird::nav)
+if(OVENBIRD_TOOLS)
+    find_package(nlohmann_json REQUIRED)
+    ovenbird_program(sample-duel SOURCES duel/duel.cpp PRIVATE nlohmann_json::nlohmann_json)
+    ovenbird_compile_quickly(sample-duel)
+endif()

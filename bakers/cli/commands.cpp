@@ -13,6 +13,8 @@ Command quest_text_command();
 Command nav_path_command();
 Command sound_render_command();
 Command sound_import_command();
+Command rules_simulate_command();
+Command rules_weights_command();
 
 std::vector<Command> commands() {
     std::vector<Command> all;
@@ -26,6 +28,8 @@ std::vector<Command> commands() {
     all.push_back(nav_path_command());
     all.push_back(sound_render_command());
     all.push_back(sound_import_command());
+    all.push_back(rules_simulate_command());
+    all.push_back(rules_weights_command());
     return all;
 }
 

@@ -2,13 +2,14 @@
 
 #include "bakers/nav/level/kind.h"
 #include "bakers/quest/kind.h"
+#include "bakers/rules/kind.h"
 #include "bakers/sound/kind.h"
 #include "formats/common/text.h"
 
 namespace ovenbird {
 
 std::span<const Kind> kinds() {
-    static const std::vector<Kind> table{nav::kind(), quest::kind(), sound::kind()};
+    static const std::vector<Kind> table{nav::kind(), quest::kind(), rules::kind(), sound::kind()};
     return table;
 }
 
