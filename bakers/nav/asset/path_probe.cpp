@@ -13,11 +13,38 @@ namespace {
 
 constexpr std::string_view kSeparators = ",; \t";
 
-/// Whether the line starts with a word, as a title or "x1,y1,z1" does.
-bool is_heading(std::string_view line) {
-    const std::string rest = to_lower(line.substr(line.find_first_not_of(kSeparators)));
-    const std::string first = rest.substr(0, rest.find_first_of(kSeparators));
-    return first.find_first_of("0123456789+-.") != 0 && first != "nan" && first != "inf";
+std::vector<std::string_view> split_fields(std::string_view line) {
+    std::vector<std::string_view> fields;
+    for (std::size_t start = line.find_first_not_of(kSeparators); start < line.size();) {
+        const std::size_t end = line.find_first_of(kSeparators, start);
+        const std::string_view field = line.substr(start, end - start);
+        // A spreadsheet's error, such as #N/A or #DIV/0!, is a broken number and no comment.
+        if (field.starts_with('#') && field != "#N/A" && !field.ends_with('!') && !field.ends_with('?'))
+            break;
+        fields.push_back(field);
+        start = line.find_first_not_of(kSeparators, end);
+    }
+    return fields;
+}
+
+bool is_coordinate(std::string_view field) {
+    const std::optional<double> number = parse_number(field);
+    return number && std::abs(*number) <= std::numeric_limits<float>::max();
+}
+
+/// A title may hold a number or two, but a query with one broken number must not pass for a title.
+bool is_heading(const std::vector<std::string_view>& fields) {
+    return !is_coordinate(fields[0]) && std::ranges::count_if(fields, is_coordinate) < 3;
+}
+
+/// Empty for a sound query.
+std::string fault_of(std::string_view line, const std::vector<std::string_view>& fields) {
+    const auto bad = std::ranges::find_if_not(fields, is_coordinate);
+    if (bad != fields.end()) return fmt::format("\"{}\" is not a number", bad->substr(0, 40));
+    if (fields.size() == 6) return {};
+    const bool commas = line.find(',') != line.npos && line.find_first_of(";\t") != line.npos;
+    return fmt::format("this line has {}{}", fields.size(),
+                       commas ? "; write decimals with a point, not a comma" : "");
 }
 
 template <class Name>
@@ -74,22 +101,16 @@ std::optional<std::vector<PathEnds>> read_path_queries(const std::filesystem::pa
         std::string line(text.substr(start, end - start));
         start = end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
         ++number;
-        line.resize(std::min(line.find('#'), line.size()));
         std::erase(line, '"');
-        if (line.find_first_not_of(kSeparators) == std::string::npos || (queries.empty() && is_heading(line)))
-            continue;
-        const std::optional<std::vector<double>> values = parse_numbers(line);
-        const auto fits = [](double value) { return std::abs(value) <= std::numeric_limits<float>::max(); };
-        if (!values || values->size() != 6 || !std::ranges::all_of(*values, fits)) {
-            const bool commas =
-                line.find(',') != std::string::npos && line.find_first_of(";\t") != std::string::npos;
+        const std::vector<std::string_view> fields = split_fields(line);
+        if (fields.empty() || (queries.empty() && is_heading(fields))) continue;
+        if (const std::string fault = fault_of(line, fields); !fault.empty()) {
             diagnostics.error("nav.bad-query",
-                              fmt::format("a query is six numbers, the start's X Y Z and then the goal's{}",
-                                          commas ? "; write decimals with a point, not a comma" : ""),
+                              "a query is six numbers, the start's X Y Z and then the goal's, but " + fault,
                               file, {.line = number});
             return std::nullopt;
         }
-        const auto at = [&](std::size_t index) { return static_cast<float>((*values)[index]); };
+        const auto at = [&](std::size_t index) { return static_cast<float>(*parse_number(fields[index])); };
         queries.push_back({{at(0), at(1), at(2)}, {at(3), at(4), at(5)}});
     }
     if (queries.empty()) {

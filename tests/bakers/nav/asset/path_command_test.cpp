@@ -75,7 +75,10 @@ TEST_F(PathCommand, NamesWhatIsWrong) {
     EXPECT_THAT(short_line.out, testing::IsEmpty());
     EXPECT_THAT(run({"--queries", folder.write("q.txt", "1,5;2;3;4;5;6\n")}).err, HasSubstr("not a comma"));
     EXPECT_EQ(run({"--queries", folder.write("q.txt", "1 2 3 4 5\n1 2 3 4 5 6\n")}).status, 1);
-    EXPECT_EQ(run({"--queries", folder.write("q.txt", "1 2 nan 4 5 6\n1 2 3 4 5 6\n")}).status, 1);
+    for (const std::string broken : {"nan", "n/a", "#DIV/0!"}) {
+        EXPECT_THAT(run({"--queries", folder.write("q.txt", broken + ",2,3,4,5,6\n1,2,3,4,5,6\n")}).err,
+                    HasSubstr(broken + "\" is not a number"));
+    }
     EXPECT_EQ(run({"--from", "0,0,0"}).status, 2);
     const auto error = [&](const char* flag, const char* value) {
         return run({"--from", "0,0,0", "--to", "0,0,0", flag, value}).err;
