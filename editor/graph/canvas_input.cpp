@@ -1,4 +1,5 @@
 // How the canvas reads the mouse and the keys.
+#include <QGuiApplication>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QToolTip>

@@ -1,5 +1,7 @@
 #include "editor/graph/canvas.h"
 
+#include <QApplication>
+#include <QLabel>
 #include <QTest>
 
 #include "tests/support/support.h"

@@ -1,5 +1,6 @@
 #include "editor/graph/geometry.h"
 
+#include <QLineF>
 #include <QRandomGenerator>
 
 #include "editor/graph/arrange.h"

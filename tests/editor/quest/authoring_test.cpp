@@ -1,4 +1,7 @@
 // Drawing, proving and playing one file, with the mouse and the keys.
+#include <QSpinBox>
+#include <QToolButton>
+
 #include "tests/editor/quest/quest_editor_test.h"
 
 namespace ovenbird::editor::quests {

@@ -1,5 +1,10 @@
 #include "tests/editor/quest/quest_editor_test.h"
 
+#include <QApplication>
+#include <QLabel>
+#include <QMenu>
+#include <QStatusBar>
+
 #include "editor/quest/quest_editor.h"
 
 namespace ovenbird::editor::quests {

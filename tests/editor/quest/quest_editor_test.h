@@ -1,6 +1,8 @@
 // A real window with the quest editor in it.
 #pragma once
 
+#include <QComboBox>
+
 #include "editor/quest/quest_view.h"
 #include "tests/editor/support/editor_test.h"
 
