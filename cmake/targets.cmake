@@ -72,3 +72,14 @@ function(ovenbird_compile_quickly target)
         target_compile_options(${target} PRIVATE -O0)
     endif()
 endfunction()
+
+# For hot code that calls from file to file: as one unit it compiles sooner, and the calls are inlined.
+function(ovenbird_compile_as_one target)
+    # The linter's configuration wants each file on its own.
+    if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    endif()
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O3>)
+    endif()
+endfunction()

@@ -1,5 +1,6 @@
 #include "bakers/nav/surface/ground.h"
 
+#include <limits>
 #include <utility>
 
 namespace ovenbird::nav::surface {
@@ -52,10 +53,23 @@ void Ground::sample(const Patch& patch) {
             if (first == kNone) {
                 continue;
             }
-            if (hits_[first].next == kNone) {
-                if (patch.faces[hits_[first].hit.face].walkable) {
-                    add({x, z}, hits_[first].hit.y, hits_[first].hit.face, *head);
+            Id top = first;
+            int walkable = 0;
+            float second = -std::numeric_limits<float>::infinity();
+            for (Id hit = first; hit != kNone && walkable < 2; hit = hits_[hit].next) {
+                walkable += int{patch.faces[hits_[hit].hit.face].walkable};
+                if (hit != first) {
+                    second = std::max(second, std::min(hits_[hit].hit.y, hits_[top].hit.y));
+                    top = hits_[hit].hit.y > hits_[top].hit.y ? hit : top;
                 }
+            }
+            // Most columns have one piece of ground, under the open sky.
+            const Hit highest = hits_[top].hit;
+            if (walkable == 1 && patch.faces[highest.face].walkable && second < highest.y - kSameHeight) {
+                add({x, z}, highest.y, highest.face, *head);
+                continue;
+            }
+            if (walkable == 0) {
                 continue;
             }
             if (!same_hits(first, last_read)) {

@@ -14,6 +14,7 @@ constexpr double kSpacing = 0.25 * kCell;
 
 HeightError::HeightError(const Triangulation& mesh, const Ground& ground) : mesh_(mesh), ground_(ground) {
     const Rules& rules = ground.patch().rules;
+    const int rings = round_down(kRampReach / (rules.grid.unit * kCell) + 0.5) - 1;
     std::vector<Id> uneven;
     if (!ground.uneven_links().empty()) {
         tolerances_.assign(ground.size(), std::min(kLevelTolerance, rules.height_tolerance));
@@ -33,19 +34,22 @@ HeightError::HeightError(const Triangulation& mesh, const Ground& ground) : mesh
         const double step = near * far > 0 ? std::min(std::abs(near), std::abs(far)) : 0;
         const float tolerance =
             std::max(rules.height_tolerance, static_cast<float>(0.8 * step * rules.detail / kCell));
-        const Point middle = rounded(lerp(floor.point(), ground[other].point(), 0.5));
+        const Point middle{(floor.x + ground[other].x) * (kCell / 2),
+                           (floor.z + ground[other].z) * (kCell / 2)};
         for (const Id end : {id, other}) {
             const Face* face = ground[end].face == kNone ? nullptr : &ground.patch().faces[ground[end].face];
             // A level floor stays exact if it goes on for a whole detail towards the step.
             if (rules.detail == kCell || face == nullptr || face->low != face->high ||
                 !holds(face->at, middle)) {
                 tolerances_[end] = std::max(tolerances_[end], tolerance);
-                uneven.push_back(end);
+                if (rings > 0) {
+                    uneven.push_back(end);
+                }
             }
         }
     }
     std::vector<std::pair<Id, float>> ring;
-    for (int i = 1; i < round_down(kRampReach / (rules.grid.unit * kCell) + 0.5); ++i) {
+    for (int i = 0; i < rings; ++i) {
         ring.clear();
         for (const Id floor : uneven) {
             for (const Id other : ground[floor].links) {
@@ -105,8 +109,14 @@ std::optional<Vertex> HeightError::worst_in_triangle(Id triangle) const {
     for (Id edge = 3 * triangle + 1; edge < 3 * triangle + 3; ++edge) {
         top = mesh_.at(edge).z < top->at.z ? &mesh_.vertex(mesh_.start(edge)) : top;
     }
-    const double per_x = mesh_.height_at(triangle, moved(top->at, 0, kCell)) - top->y;
-    const double per_z = mesh_.height_at(triangle, moved(top->at, 1, kCell)) - top->y;
+    const auto rise_to = [&](Id corner) {
+        return mesh_.vertex(mesh_.start(3 * triangle + corner)).y - top->y;
+    };
+    const Vec2 first_side = Vec2(corners[1]) - corners[0];
+    const Vec2 second_side = Vec2(corners[2]) - corners[0];
+    const Vec2 per_cell = (to_the_left(first_side) * (rise_to(2) - rise_to(0)) -
+                           to_the_left(second_side) * (rise_to(1) - rise_to(0))) *
+                          (kCell / cross(first_side, second_side));
     Id row_start = top->floor;
     Id worst = kNone;
     double excess = 0;
@@ -115,10 +125,11 @@ std::optional<Vertex> HeightError::worst_in_triangle(Id triangle) const {
         if (ground_[row_start].node() != Point{first, z}) {
             return;
         }
-        double y = top->y + (per_x * (first * kCell - top->at.x) + per_z * (z * kCell - top->at.z)) / kCell;
+        double y = top->y +
+                   (per_cell.x * (first * kCell - top->at.x) + per_cell.z * (z * kCell - top->at.z)) / kCell;
         Id floor = row_start;
         for (std::int32_t x = first; x <= last && floor != kNone;
-             ++x, y += per_x, floor = ground_[floor].links[0]) {
+             ++x, y += per_cell.x, floor = ground_[floor].links[0]) {
             const double error = std::abs(y - ground_[floor].y) - tolerances_[floor];
             if (error > excess && !crowded(triangle, ground_[floor].point())) {
                 excess = error;

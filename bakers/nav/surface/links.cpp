@@ -7,7 +7,11 @@ namespace {
 
 class Linker {
 public:
-    explicit Linker(Ground& ground) : ground_(ground), probe_(ground.probe()), rules_(ground.patch().rules) {}
+    explicit Linker(Ground& ground)
+        : ground_(ground),
+          probe_(ground.probe()),
+          rules_(ground.patch().rules),
+          sure_step_(std::max(kSameHeight, rules_.climb - rules_.most_slope_rise)) {}
 
     std::vector<Break> run() {
         std::vector<Break> unlinked;
@@ -106,7 +110,7 @@ private:
         }
         const float rise = std::abs(ground_[to].y - floor.y);
         if ((floor.face == kNone || floor.face != ground_[to].face) &&
-            (rise > rules_.stride || (rise >= kSameHeight && !can_step(from, direction, to)) ||
+            (rise > rules_.stride || (rise > sure_step_ && !can_step(from, direction, to)) ||
              hides_gap(from, direction, to))) {
             return false;
         }
@@ -252,6 +256,7 @@ private:
     Ground& ground_;
     Probe& probe_;
     const Rules& rules_;
+    float sure_step_;  ///< No slope can hide too high a step between floors this close in height.
     std::vector<Break> tall_steps_;  ///< Storeys are a height apart, so every spiral has one of these.
 };
 

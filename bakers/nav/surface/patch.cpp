@@ -39,10 +39,9 @@ Rules::Rules(const SurfaceSettings& settings)
       drop_margin(std::max(settings.drop_margin / grid.unit + kRoundingSlack, 4.3)),
       height(settings.height - 0.001F),
       climb(settings.climb + 0.001F),
-      stride(static_cast<float>(settings.climb +
-                                node_spacing(settings) *
-                                    std::max(kSteepestStairs, cosine_of_degrees(90 - settings.slope) /
-                                                                  cosine_of_degrees(settings.slope)))),
+      most_slope_rise(static_cast<float>(node_spacing(settings) * cosine_of_degrees(90 - settings.slope) /
+                                         cosine_of_degrees(settings.slope))),
+      stride(climb + std::max(static_cast<float>(node_spacing(settings) * kSteepestStairs), most_slope_rise)),
       height_tolerance(0.75F * settings.cell_height),
       least_normal_y(cosine_of_degrees(settings.slope) - 1e-5),
       halo(round_up(std::max(radius, drop_margin) / kCell - 0.01) + 2) {}

@@ -25,6 +25,8 @@ struct Rules {
     double drop_margin;
     float height;
     float climb;
+    /// The most that walkable ground rises from one node to the next.
+    float most_slope_rise;
     /// The most that a flight of stairs rises from one node to the next.
     float stride;
     float height_tolerance;

@@ -87,6 +87,20 @@ bool separates(std::span<const Point> edges, std::span<const Point> other) {
     return false;
 }
 
+bool overlap(std::span<const Point> polygon, const std::array<Point, 3>& triangle) {
+    bool inside = true;
+    Point a = polygon.back();
+    for (const Point b : polygon) {
+        const std::array sides{turn(a, b, triangle[0]), turn(a, b, triangle[1]), turn(a, b, triangle[2])};
+        if (std::ranges::max(sides) <= 0) {
+            return false;
+        }
+        inside &= (sides[0] | sides[1] | sides[2]) >= 0;
+        a = b;
+    }
+    return inside || !separates(triangle, polygon);
+}
+
 /// Spreads from each polygon's corners, so as to stay on its storey.
 std::vector<std::vector<std::uint16_t>> find_covers(const TileMesh& tile, const Triangulation& fine) {
     std::vector<std::vector<std::uint16_t>> covers(tile.polygons.size());
@@ -105,7 +119,7 @@ std::vector<std::vector<std::uint16_t>> find_covers(const TileMesh& tile, const 
             const Id triangle = edge / 3;
             if (edge != kNone && std::exchange(seen_by[triangle], index) != index &&
                 fine.label(triangle) == Label{polygon.gate, polygon.area} &&
-                !separates(fine.points(triangle), outline) && !separates(outline, fine.points(triangle))) {
+                overlap(outline, fine.points(triangle))) {
                 cover.push_back(static_cast<std::uint16_t>(triangle));
                 owners[triangle] = index;
             }

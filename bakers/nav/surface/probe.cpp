@@ -10,6 +10,7 @@ namespace {
 constexpr int kBinShift = kCellShift + 1;
 constexpr int kStripShift = kBinShift - 4;
 constexpr int kStrips = 16;
+constexpr std::size_t kCrowdedBin = 64;
 /// How closely a covered end is located, in units.
 constexpr std::int32_t kPrecision = 8;
 constexpr int kMostFacesInAWalk = 64;
@@ -43,13 +44,13 @@ Exit exit_from(const Face& face, Point start, int direction) {
 }  // namespace
 
 Probe::Probe(const Patch& patch, const Range& nodes)
-    : patch_(patch), bins_(nodes.grown(2).coarse(kBinShift - kCellShift)) {}
+    : patch_(patch),
+      bins_(nodes.grown(1).coarse(kBinShift - kCellShift)),
+      bands_per_metre_(2 / patch.rules.height) {}
 
 /// The bands repeat upward.
 std::uint64_t Probe::bands(double low, double high) const {
-    const auto band = [&](double y) {
-        return round_down(std::clamp(2 * y / patch_.rules.height, -1e9, 1e9));
-    };
+    const auto band = [&](double y) { return round_down(std::clamp(y * bands_per_metre_, -1e9, 1e9)); };
     const std::int32_t first = band(low);
     const std::uint32_t run = ~0U >> (31 - std::min(band(high) - first, 31));
     return std::uint64_t{std::rotl(run, first)} << 2 * kStrips;
@@ -101,10 +102,16 @@ std::span<const Layer> Probe::layers_at(Point point, double low, double high) {
         bands(low - patch_.rules.climb - 2 * kSameHeight, high + patch_.rules.height + 2 * kSameHeight);
     const std::uint64_t square = 1U << ((point.x >> kStripShift) & (kStrips - 1)) |
                                  1U << (((point.z >> kStripShift) & (kStrips - 1)) + kStrips);
-    // Which faces pass cannot be predicted, so both filters count in place of branching.
+    const std::size_t first = bin_starts_[bins_.index_of(bin)];
+    const std::size_t end = bin_starts_[bins_.index_of(bin) + 1];
     std::size_t near = 0;
-    for (std::size_t i = bin_starts_[bins_.index_of(bin)], end = bin_starts_[bins_.index_of(bin) + 1];
-         i < end; ++i) {
+    // In a crowded bin few faces pass. Elsewhere it cannot be predicted, so counting is quicker than
+    // branching.
+    const bool crowded = end - first > kCrowdedBin;
+    for (std::size_t i = first; i < end; ++i) {
+        while (crowded && i + 1 < end && (extents_[i] & square) != square) {
+            ++i;
+        }
         candidates_[near] = faces_[i];
         near += std::size_t{(extents_[i] & square) == square} & std::size_t{(extents_[i] & heights) != 0};
     }

@@ -37,6 +37,7 @@ private:
 
     const Patch& patch_;
     Range bins_;
+    double bands_per_metre_;
     std::vector<std::uint32_t> bin_starts_;
     std::vector<Id> faces_;
     /// For each binned face, a bit for each strip of the bin in x, then in z, then each band of heights that

@@ -11,9 +11,7 @@
 
 namespace ovenbird::nav {
 
-using namespace surface;
-
-namespace {
+namespace surface {
 
 /// What is kept of a tile between bakes, each part under the key of what it was made from.
 struct Slot {
@@ -28,7 +26,7 @@ struct Job {
     std::uint64_t key;
 };
 
-std::uint64_t key_of(const Prism& prism) {
+static std::uint64_t key_of(const Prism& prism) {
     std::uint64_t key =
         mix(word_of(prism.bottom, prism.top), word_of(static_cast<int>(prism.effect), int{prism.index}));
     for (const Point corner : prism.outline) {
@@ -79,7 +77,9 @@ private:
     std::vector<Loan> idle_;  ///< The latest is last.
 };
 
-}  // namespace
+}  // namespace surface
+
+using namespace surface;
 
 struct SurfaceBaker::State {
     void adopt(std::unique_ptr<Tiling> fresh) {

@@ -10,12 +10,16 @@ constexpr double kLeastWidth = 32;
 
 /// Within a tile the result fits 64 bits, though the terms may wrap around.
 bool in_circle(Point a, Point b, Point c, Point point) {
-    const auto term = [&](Point p, Point q, Point r) {
-        const std::int64_t x = p.x - point.x;
-        const std::int64_t z = p.z - point.z;
-        return static_cast<std::uint64_t>(x * x + z * z) * static_cast<std::uint64_t>(turn(point, q, r));
+    const auto from_point = [&](Point p) {
+        const auto x = static_cast<std::uint64_t>(p.x - point.x);
+        const auto z = static_cast<std::uint64_t>(p.z - point.z);
+        return std::array{x, z, x * x + z * z};
     };
-    return static_cast<std::int64_t>(term(a, b, c) + term(b, c, a) + term(c, a, b)) > 0;
+    const auto [ax, az, aa] = from_point(a);
+    const auto [bx, bz, bb] = from_point(b);
+    const auto [cx, cz, cc] = from_point(c);
+    return static_cast<std::int64_t>(aa * (bx * cz - bz * cx) + bb * (cx * az - cz * ax) +
+                                     cc * (ax * bz - az * bx)) > 0;
 }
 
 double squared_gap(Point a, Point b, Point apex) {
@@ -25,7 +29,10 @@ double squared_gap(Point a, Point b, Point apex) {
 }  // namespace
 
 Triangulation::Triangulation(std::span<const Vertex> vertices, std::span<const Corners> triangles)
-    : starts_(3 * triangles.size(), kNone), twins_(starts_), labels_(triangles.size()) {
+    : starts_(3 * triangles.size(), kNone),
+      twins_(starts_),
+      labels_(triangles.size()),
+      is_changed_(triangles.size()) {
     const auto source = [&](Id edge) { return triangles[edge / 3][edge % 3]; };
     // Each edge waits in a list at its lower vertex until its twin comes.
     std::vector<Id> waiting(vertices.size(), kNone);
@@ -51,7 +58,7 @@ Triangulation::Triangulation(std::span<const Vertex> vertices, std::span<const C
             for_each_edge(id, [&](Id own) { starts_[own] = id; });
         }
         if (edge % 3 == 0) {
-            changed_.push_back(edge / 3);
+            note_change(edge / 3);
         }
     }
 }
@@ -82,8 +89,11 @@ Id Triangulation::add_vertex(const Vertex& vertex) {
 
 Id Triangulation::add_triangle(Label label) {
     labels_.push_back(label);
-    starts_.insert(starts_.end(), 3, kNone);
-    twins_.insert(twins_.end(), 3, kNone);
+    is_changed_.push_back(0);
+    for (int i = 0; i < 3; ++i) {
+        starts_.push_back(kNone);
+        twins_.push_back(kNone);
+    }
     return triangle_count() - 1;
 }
 
@@ -102,7 +112,7 @@ void Triangulation::set(Id triangle, const Corners& corners, const Corners& twin
         leaving_[corners[i]] = 3 * triangle + i;
         join(3 * triangle + i, twins[i]);
     }
-    changed_.push_back(triangle);
+    note_change(triangle);
 }
 
 bool Triangulation::can_split(Id edge, Point point) const {
@@ -196,11 +206,11 @@ bool Triangulation::can_collapse(Id edge, Point to) const {
 void Triangulation::collapse(Id edge, Vertex merged) {
     const Id gone = start(edge);
     const Id kept = end(edge);
-    const std::size_t first_changed = changed_.size();
+
     for (const Id vertex : {gone, kept}) {
         for_each_edge(vertex, [&](Id own) {
             starts_[own] = kept;
-            changed_.push_back(own / 3);
+            note_change(own / 3);
         });
     }
     for (const Id side : {edge, twins_[edge]}) {
@@ -211,7 +221,7 @@ void Triangulation::collapse(Id edge, Vertex merged) {
     }
     vertices_[kept] = merged;
     leaving_[gone] = kNone;
-    for (const Id triangle : std::span(changed_).subspan(first_changed)) {
+    for (const Id triangle : changed_) {
         for (Id own = 3 * triangle; own < 3 * triangle + 3 && starts_[own] != kNone; ++own) {
             leaving_[starts_[own]] = own;
         }
@@ -233,9 +243,6 @@ void Triangulation::compact() {
 }
 
 bool Triangulation::should_flip(Id edge, float limit) const {
-    if (fixed(edge)) {
-        return false;
-    }
     const Vertex& a = vertices_[start(edge)];
     const Vertex& b = vertices_[end(edge)];
     const Vertex& near = vertices_[start(previous(edge))];
@@ -271,11 +278,14 @@ void Triangulation::restore_delaunay(std::vector<Id>* changed, float limit) {
     while (!changed_.empty()) {
         const Id triangle = changed_.back();
         changed_.pop_back();
+        is_changed_[triangle] = 0;
         if (starts_[3 * triangle] == kNone) {
             continue;
         }
         Id edge = 3 * triangle;
-        while (edge < 3 * triangle + 3 && !should_flip(edge, limit)) {
+        // An edge to a triangle that is still waiting is looked at from there.
+        while (edge < 3 * triangle + 3 &&
+               (fixed(edge) || is_changed_[twins_[edge] / 3] != 0 || !should_flip(edge, limit))) {
             ++edge;
         }
         if (edge < 3 * triangle + 3) {

@@ -110,6 +110,12 @@ private:
     Id add_triangle(Label label);
     void set(Id triangle, const Corners& corners, const Corners& twins);
     void join(Id edge, Id other);
+    void note_change(Id triangle) {
+        if (is_changed_[triangle] == 0) {
+            is_changed_[triangle] = 1;
+            changed_.push_back(triangle);
+        }
+    }
     bool should_flip(Id edge, float limit) const;
     void flip(Id edge);
 
@@ -119,6 +125,7 @@ private:
     std::vector<Id> twins_;
     std::vector<Label> labels_;
     std::vector<Id> changed_;
+    std::vector<std::uint8_t> is_changed_;
 };
 
 }  // namespace ovenbird::nav::surface
