@@ -98,6 +98,9 @@ TEST(Verify, CountsPastSixtyFourBits) {
 }
 
 TEST(Verify, TheDeepestDiagramFitsTheStackAndADeeperOneIsUnknown) {
+#ifdef __SANITIZE_ADDRESS__
+    GTEST_SKIP() << "AddressSanitizer makes each stack frame several times larger";
+#endif
     // Every step of the chain looks at one shared counter, so firing recurses through all levels.
     std::string text = "done0=1; ";
     for (int i = 1; i < 5900; ++i) {
