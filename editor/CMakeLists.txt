@@ -31,12 +31,14 @@ add_subdirectory(graph)
 add_subdirectory(viewport)
 add_subdirectory(quest)
 add_subdirectory(nav)
+add_subdirectory(sound)
 
 ovenbird_library(ovenbird_editor_kinds
     SOURCES kinds.cpp
     PUBLIC
         ovenbird_editor_nav
         ovenbird_editor_shell
+        ovenbird_editor_sound
         ovenbird_editor_quest
 )
 ovenbird_program(ovenbird-editor SOURCES main.cpp PRIVATE ovenbird_editor_kinds)
