@@ -3,9 +3,7 @@
 // "Improving Chen and Han's Algorithm on the Discrete Geodesic Problem" (ACM TOG 2009).
 #include "bakers/nav/asset/landmarks.h"
 
-#include <tbb/parallel_for.h>
-
-#include <queue>
+#include <tbb/task_group.h>
 
 #include "runtime/src/nav/locate.h"
 #include "runtime/src/nav/wavefront.h"
@@ -19,21 +17,49 @@ constexpr double kTolerance = 1e-4;  // In units.
 constexpr std::uint32_t kLeastPolygons = 16;
 constexpr double kMostSteps = 32000;
 
-/// Indices, the least priority first.
+/// Indices, roughly the least priority first: in buckets about a metre wide. Its users correct a distance
+/// that they find too early, so order affects only their speed, and this costs the same at any size of mesh.
 class IndexQueue {
 public:
-    bool empty() const { return keys_.empty(); }
+    bool empty() const { return size_ == 0; }
+
     void push(double priority, std::uint32_t index) {
-        keys_.push(std::uint64_t{std::bit_cast<std::uint32_t>(static_cast<float>(priority))} << 32 | index);
+        const std::size_t bucket =
+            std::max(static_cast<std::size_t>(std::min(priority / kWidth, kLastBucket)), current_);
+        if (bucket >= buckets_.size()) buckets_.resize(bucket * 2 + 1);
+        const auto entry = static_cast<std::uint32_t>(entries_.size());
+        entries_.push_back({index, kNone});
+        Bucket& list = buckets_[bucket];
+        (list.first == kNone ? list.first : entries_[list.last].next) = entry;
+        list.last = entry;
+        ++size_;
     }
+
     std::uint32_t pop() {
-        const auto index = static_cast<std::uint32_t>(keys_.top());
-        keys_.pop();
-        return index;
+        while (buckets_[current_].first == kNone) ++current_;
+        const Entry entry = entries_[buckets_[current_].first];
+        buckets_[current_].first = entry.next;
+        --size_;
+        return entry.index;
     }
 
 private:
-    std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> keys_;
+    static constexpr double kWidth = 1024;  // Units.
+    static constexpr double kLastBucket = 1 << 22;
+
+    struct Bucket {
+        std::uint32_t first = kNone;
+        std::uint32_t last = kNone;
+    };
+    struct Entry {
+        std::uint32_t index;
+        std::uint32_t next;
+    };
+
+    std::vector<Bucket> buckets_;
+    std::vector<Entry> entries_;
+    std::size_t current_ = 0;
+    std::size_t size_ = 0;
 };
 
 /// The polygons by their number in the whole mesh, and the links that end in each.
@@ -99,13 +125,16 @@ void approach(const Layout& layout, const std::vector<std::uint32_t>& sources,
     }
 }
 
-/// For each landmark, its polygon in each group that gets any.
-std::array<std::vector<std::uint32_t>, stored::kLandmarkCount> choose_landmarks(const Layout& layout) {
+/// Calls `found(index, polygons)` for each landmark, with its polygon in each group that gets any. False if
+/// no group does.
+template <class Found>
+bool choose_landmarks(const Layout& layout, const Found& found) {
     const std::uint32_t count = layout.mesh.polygon_count;
     std::vector<std::vector<std::uint32_t>> groups(layout.mesh.profile.island_count);
     for (std::uint32_t polygon = 0; polygon < count; ++polygon)
         groups[layout.group(polygon)].push_back(polygon);
     std::erase_if(groups, [](const auto& group) { return group.size() < kLeastPolygons; });
+    if (groups.empty()) return false;
 
     std::vector<double> distances(count, kInfinity);
     const auto farthest = [&] {
@@ -117,13 +146,14 @@ std::array<std::vector<std::uint32_t>, stored::kLandmarkCount> choose_landmarks(
         return chosen;
     };
     approach(layout, farthest(), distances);
-    std::array<std::vector<std::uint32_t>, stored::kLandmarkCount> landmarks{farthest()};
+    std::vector<std::uint32_t> landmark = farthest();
+    found(0, landmark);
     distances.assign(count, kInfinity);
-    for (std::size_t index = 1; index < landmarks.size(); ++index) {
-        approach(layout, landmarks[index - 1], distances);
-        landmarks[index] = farthest();
+    for (std::size_t index = 1; index < stored::kLandmarkCount; ++index) {
+        approach(layout, landmark, distances);
+        found(index, landmark = farthest());
     }
-    return landmarks;
+    return true;
 }
 
 class Flood : Wavefront<Flood> {
@@ -295,13 +325,16 @@ private:
 
 Landmarks bake_landmarks(const MeshData& mesh, const Progress& progress) {
     const Layout layout(mesh);
-    const auto sources = choose_landmarks(layout);
-    if (sources[0].empty()) return {};
     std::array<std::vector<double>, stored::kLandmarkCount> distances;
-    tbb::parallel_for(std::size_t{0}, sources.size(), [&](std::size_t index) {
-        if (!progress.cancelled()) distances[index] = Flood(layout).run(sources[index]);
-    });
-    if (progress.cancelled()) return {};
+    tbb::task_group floods;
+    const bool any =
+        choose_landmarks(layout, [&](std::size_t index, const std::vector<std::uint32_t>& sources) {
+            floods.run([&, index, sources] {
+                if (!progress.cancelled()) distances[index] = Flood(layout).run(sources);
+            });
+        });
+    floods.wait();
+    if (!any || progress.cancelled()) return {};
 
     std::vector<std::uint32_t> groups(mesh.vertex_count);
     for (const Face& face : layout.faces) {

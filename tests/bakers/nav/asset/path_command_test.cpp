@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/runtime/nav/plans.h"
 #include "tests/support/support.h"
 
