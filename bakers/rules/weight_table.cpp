@@ -115,7 +115,13 @@ std::optional<std::size_t> read_weight_table(std::string_view text, const std::f
                              .element = id});
         };
         const auto found = by_id.find(id);
-        if (found == by_id.end()) {
+        if (id.empty()) {
+            diagnostics.add({Severity::warning,
+                             "weights.no-rule",
+                             "the row names no rule, so it is skipped",
+                             file,
+                             {row->line}});
+        } else if (found == by_id.end()) {
             fail("weights.unknown-rule", "no rule of this id has a weight" + suggestion(id, ids));
         } else if (const auto [first, is_new] = lines.try_emplace(found->second, row->line); !is_new) {
             fail("weights.repeated-rule", fmt::format("line {} has it too", first->second));

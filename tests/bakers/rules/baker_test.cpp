@@ -156,9 +156,11 @@ TEST(WeightTable, GoesToASpreadsheetAndBack) {
         << printed(diagnostics);
     EXPECT_TRUE(flat == guard);
 
-    EXPECT_EQ(read_weight_table("Weights for the demo;\r\n\r\nWeight;Rule\r\n 120,00 ; heal \r\n;\r\n",
-                                "t.csv", flat, diagnostics),
-              1);
+    EXPECT_EQ(
+        read_weight_table("Weights for the demo;\r\n\r\nWeight;Rule\r\n 120,00 ; heal \r\n;\r\n570;\r\n",
+                          "t.csv", flat, diagnostics),
+        1);
+    EXPECT_THAT(codes(diagnostics), ::testing::ElementsAre("weights.no-rule"));
     guard.rulebases[0].rules[0].weight = 120;
     EXPECT_TRUE(flat == guard);
 }
