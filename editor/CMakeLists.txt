@@ -32,6 +32,9 @@ add_subdirectory(viewport)
 add_subdirectory(quest)
 add_subdirectory(nav)
 add_subdirectory(sound)
+add_subdirectory(plot)
+add_subdirectory(conditions)
+add_subdirectory(rules)
 
 ovenbird_library(ovenbird_editor_kinds
     SOURCES kinds.cpp
@@ -40,5 +43,6 @@ ovenbird_library(ovenbird_editor_kinds
         ovenbird_editor_shell
         ovenbird_editor_sound
         ovenbird_editor_quest
+        ovenbird_editor_rules
 )
 ovenbird_program(ovenbird-editor SOURCES main.cpp PRIVATE ovenbird_editor_kinds)

@@ -4,6 +4,7 @@
 
 #include "editor/nav/kind.h"
 #include "editor/quest/quest_editor.h"
+#include "editor/rules/rules_editor.h"
 #include "editor/sound/kind.h"
 
 namespace ovenbird::editor {
@@ -12,6 +13,7 @@ std::span<const EditorKind> editor_kinds() {
     static const std::vector<EditorKind> kKinds{
         level_editor(),
         kQuestEditor,
+        kRulesEditor,
         sound_editor(),
     };
     return kKinds;

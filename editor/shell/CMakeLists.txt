@@ -3,6 +3,7 @@ ovenbird_editor_library(ovenbird_editor_shell
         application.cpp
         autosave.cpp
         background_work.cpp
+        command_trust.cpp
         dialogs.cpp
         document.cpp
         document.h

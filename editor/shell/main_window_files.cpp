@@ -5,6 +5,7 @@
 #include <QUrl>
 
 #include "bakers/pipeline/project_build.h"
+#include "editor/shell/command_trust.h"
 #include "editor/shell/inspector.h"
 #include "editor/shell/main_window.h"
 #include "editor/shell/panels.h"
@@ -264,7 +265,8 @@ void MainWindow::bake_project() {
     show_message("Baking the project…");
     bake_.start([=, this](Progress& progress) -> BackgroundWork::Finish {
         Diagnostics diagnostics;
-        const std::size_t count = build_project(project, folder, 0, progress, diagnostics).size();
+        const std::size_t count =
+            build_project(project, folder, 0, progress, diagnostics, {.may_run = is_trusted_command}).size();
         Diagnostics errors;
         for (const Diagnostic& diagnostic : diagnostics.all()) {
             if (diagnostic.severity == Severity::error) errors.add(diagnostic);

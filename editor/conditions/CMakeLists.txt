@@ -1,0 +1,1 @@
+ovenbird_editor_library(ovenbird_editor_conditions SOURCES condition_menus.cpp PUBLIC ovenbird_editor_shell)

@@ -1,0 +1,1 @@
+ovenbird_editor_library(ovenbird_editor_plot SOURCES plot.cpp PUBLIC ovenbird_editor_shell)

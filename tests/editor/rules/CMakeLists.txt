@@ -1,0 +1,1 @@
+ovenbird_editor_test(editor-rules SOURCES plot_test.cpp rules_editor_test.cpp PRIVATE ovenbird_editor_rules ovenbird_pipeline)
