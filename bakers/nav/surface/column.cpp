@@ -47,6 +47,11 @@ bool Column::rests_on_ground(const Patch& patch, std::size_t first) const {
 
 std::span<const Layer> Column::read(const Patch& patch) {
     layers_.clear();
+    if (hits_.size() == 1 && patch.faces[hits_[0].face].walkable) {
+        layers_.push_back(
+            {hits_[0].y, hits_[0].face, std::numeric_limits<float>::infinity(), Obstruction::none});
+        return layers_;
+    }
     shells_.clear();
     float ceiling = std::numeric_limits<float>::infinity();
     for (std::size_t first = 0, end = 0; first < hits_.size(); first = end) {
@@ -57,7 +62,7 @@ std::span<const Layer> Column::read(const Patch& patch) {
             if (end > first && precedence(face) > precedence(patch.faces[chosen.face])) {
                 chosen = hits_[end];
             }
-            if (face.shell_volume != 0) {
+            if (face.shell_volume != 0 && end + 1 < hits_.size()) {
                 pass_through(face);
             }
         }

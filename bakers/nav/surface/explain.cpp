@@ -54,6 +54,7 @@ Explanation explain_spot(const Geometry& geometry, const SurfaceSettings& settin
     if (Diagnostics unreported; !check_margins(settings, unreported)) {
         return {Obstruction::no_ground};
     }
+    geometry.find_shells();
     const Rules rules(settings);
     Patch patch = patch_around(geometry, rules, point);
     Probe probe(patch, {});

@@ -207,16 +207,19 @@ private:
 
 }  // namespace
 
-Geometry::Geometry(Scene scene) : scene_(std::move(scene)), shell_volumes_(scene_.triangles.size()) {
-    std::vector<std::size_t> starts{0};
-    starts.insert(starts.end(), scene_.object_starts.begin(), scene_.object_starts.end());
-    starts.push_back(scene_.triangles.size());
-    surface::for_each_in_parallel(starts.size() - 1, [&](std::size_t object) {
-        const std::size_t count = starts[object + 1] - starts[object];
-        if (count >= 4) {
-            ShellFinder(scene_.vertices, std::span(scene_.triangles).subspan(starts[object], count))
-                .measure(std::span(shell_volumes_).subspan(starts[object], count));
-        }
+void Geometry::find_shells() const {
+    std::call_once(shells_found_, [&] {
+        shell_volumes_.resize(scene_.triangles.size());
+        std::vector<std::size_t> starts{0};
+        starts.insert(starts.end(), scene_.object_starts.begin(), scene_.object_starts.end());
+        starts.push_back(scene_.triangles.size());
+        surface::for_each_in_parallel(starts.size() - 1, [&](std::size_t object) {
+            const std::size_t count = starts[object + 1] - starts[object];
+            if (count >= 4) {
+                ShellFinder(scene_.vertices, std::span(scene_.triangles).subspan(starts[object], count))
+                    .measure(std::span(shell_volumes_).subspan(starts[object], count));
+            }
+        });
     });
 }
 

@@ -1,13 +1,18 @@
 // A scene together with its closed shells.
 #pragma once
 
+#include <mutex>
+
 #include "bakers/nav/surface/scene.h"
 
 namespace ovenbird::nav {
 
 class Geometry {
 public:
-    explicit Geometry(Scene scene);
+    explicit Geometry(Scene scene) : scene_(std::move(scene)) {}
+
+    /// Call it before shell_volume. Only the first call works, so a bake can do other things beside it.
+    void find_shells() const;
 
     const Scene& scene() const { return scene_; }
     /// The volume within the watertight part that has this triangle: positive for a solid, negative for a
@@ -16,7 +21,8 @@ public:
 
 private:
     Scene scene_;
-    std::vector<float> shell_volumes_;
+    mutable std::once_flag shells_found_;
+    mutable std::vector<float> shell_volumes_;
 };
 
 }  // namespace ovenbird::nav

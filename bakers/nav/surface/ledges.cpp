@@ -60,7 +60,7 @@ public:
     }
 
 private:
-    static constexpr double kPrecision = 12;
+    static constexpr double kPrecision = 16;
 
     Point outside(double along, double by) const { return rounded(at(along) - to_the_left(heading_) * by); }
 

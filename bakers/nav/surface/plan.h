@@ -270,6 +270,10 @@ void for_each_node_row(const std::array<Point, 3>& corners, const Range& limit, 
 /// For an anticlockwise triangle.
 constexpr bool holds(const std::array<Point, 3>& corners, Point point) {
     const auto [a, b, c] = corners;
+    const std::int64_t least = std::min(turn(point, a, b), std::min(turn(point, b, c), turn(point, c, a)));
+    if (least != 0) [[likely]] {
+        return least > 0;
+    }
     return (inside_edge(a, b, point) | inside_edge(b, c, point) | inside_edge(c, a, point)) >= 0;
 }
 

@@ -4,7 +4,7 @@ namespace ovenbird::nav::surface {
 namespace {
 
 /// As shares of the finest detail. Small errors go first, so that real corners are the ones to stay.
-constexpr std::array kTolerances{0.02, 0.1, 0.25, 0.45, 0.45};
+constexpr std::array kTolerances{0.05, 0.2, 0.45, 0.45};
 /// The ground that one change may give up is its tolerance times this many details.
 constexpr double kLossLength = 8;
 /// How far the outline may move outward: by rounding, and to be rid of a tiny edge.

@@ -13,7 +13,11 @@ namespace ovenbird::nav {
 
 namespace surface {
 
-/// What is kept of a tile between bakes, each part under the key of what it was made from.
+/// The key that volumes are mixed into. 0 stands for work not done.
+constexpr std::uint64_t kNoVolumes = 0x5851F42D4C957F2D;
+
+/// What is kept of a tile while its triangles stay the same, each part under a key of what else it was made
+/// from.
 struct Slot {
     std::uint64_t draft_key = 0;
     std::unique_ptr<const Draft> draft;  ///< Null where there is no ground.
@@ -84,18 +88,21 @@ using namespace surface;
 struct SurfaceBaker::State {
     void adopt(std::unique_ptr<Tiling> fresh) {
         std::vector<Slot> kept(fresh->tiles().size());
-        for (Id index = 0; index < std::ssize(slots); ++index) {
-            if (fresh->tiles().contains(tiling->tile_at(index))) {
-                kept[fresh->tiles().index_of(tiling->tile_at(index))] = std::move(slots[index]);
+        for_each_in_parallel(slots.size(), [&](std::size_t slot) {
+            const auto old = static_cast<Id>(slot);
+            const Point place = tiling->tile_at(old);
+            if (fresh->tiles().contains(place) &&
+                fresh->key(fresh->tiles().index_of(place)) == tiling->key(old)) {
+                kept[fresh->tiles().index_of(place)] = std::move(slots[old]);
             }
-        }
+        });
         slots = std::move(kept);
         tiling = std::move(fresh);
         drafters.forget_ground();
     }
 
     Draft draft_tile(Id tile, std::vector<Prism> volumes, bool small_bake) {
-        std::uint64_t ground_key = mix(tiling->key(tile), tile);
+        std::uint64_t ground_key = mix(kNoVolumes, tile);
         for (const Prism& volume : volumes) {
             ground_key =
                 volume.effect == Volume::Effect::blocked ? mix(ground_key, key_of(volume)) : ground_key;
@@ -109,10 +116,7 @@ struct SurfaceBaker::State {
     }
 
     void draft_tiles(std::span<const Volume> volumes, Progress& progress) {
-        std::vector<std::uint64_t> keys(slots.size());
-        for (Id tile = 0; tile < std::ssize(slots); ++tile) {
-            keys[tile] = tiling->key(tile);
-        }
+        std::vector<std::uint64_t> keys(slots.size(), kNoVolumes);
         std::vector<Range> reaches;
         for (const Volume& volume : volumes) {
             const Prism prism = make_prism(tiling->rules(), volume, {});
@@ -243,7 +247,14 @@ std::optional<Surface> SurfaceBaker::bake(const std::shared_ptr<const Geometry>&
                                           const SurfaceSettings& settings, std::span<const Volume> volumes,
                                           Progress& progress, Diagnostics& diagnostics) {
     if (state_->tiling == nullptr || !state_->tiling->is_for(*geometry, settings)) {
-        std::unique_ptr<Tiling> tiling = Tiling::make(geometry, settings, diagnostics);
+        std::unique_ptr<Tiling> tiling;
+        for_each_in_parallel(2, [&](std::size_t job) {
+            if (job == 0) {
+                geometry->find_shells();
+            } else {
+                tiling = Tiling::make(geometry, settings, diagnostics);
+            }
+        });
         if (tiling == nullptr) {
             return std::nullopt;
         }

@@ -112,14 +112,12 @@ bool Tiling::sort_triangles(Diagnostics& diagnostics) {
     std::vector<std::array<std::uint32_t, 2>> entries;
     entries.reserve(geometry_->scene().triangles.size() * 3 / 2);
     starts_.assign(tiles_.size() + 1, 0);
-    keys_.assign(tiles_.size(), key_of(settings_));
+    keys_.resize(tiles_.size());
     for (std::uint32_t triangle = 0; triangle < geometry_->scene().triangles.size(); ++triangle) {
-        const std::uint64_t key = key_of(*geometry_, triangle);
         for_each_square(corners(triangle), kTileShift, margin(), tiles_, [&](Point tile) {
             const auto index = static_cast<std::uint32_t>(tiles_.index_of(tile));
             entries.push_back({index, triangle});
             ++starts_[index];
-            keys_[index] = mix(keys_[index], key);
         });
         if (entries.size() > kMostTileTriangles) {
             diagnostics.error(
@@ -136,6 +134,18 @@ bool Tiling::sort_triangles(Diagnostics& diagnostics) {
         triangles_[--starts_[(*entry)[0]]] = (*entry)[1];
     }
     return true;
+}
+
+std::uint64_t Tiling::key(Id tile) {
+    if (!keys_[tile]) {
+        std::uint64_t key = key_of(settings_);
+        for (const std::uint32_t triangle :
+             std::span(triangles_).subspan(starts_[tile], triangle_count(tile))) {
+            key = mix(key, key_of(*geometry_, triangle));
+        }
+        keys_[tile] = key;
+    }
+    return *keys_[tile];
 }
 
 Patch Tiling::patch(Id tile, std::vector<Prism> volumes) const {

@@ -33,8 +33,9 @@ public:
     /// The tiles that something within a box can affect.
     Range tiles_near(const Range& box) const { return box.grown(margin()).coarse(kTileShift).within(tiles_); }
     std::size_t triangle_count(Id tile) const { return starts_[tile + 1] - starts_[tile]; }
-    /// Covers the settings and the triangles, but not the volumes.
-    std::uint64_t key(Id tile) const { return keys_[tile]; }
+    /// Covers the settings and the triangles, but not the volumes. Only a rebake needs it, so it is worked
+    /// out on demand. Threads may ask for different tiles at once.
+    std::uint64_t key(Id tile);
     Point origin(Id tile) const { return {tile_at(tile).x * kTileUnits, tile_at(tile).z * kTileUnits}; }
     Patch patch(Id tile, std::vector<Prism> volumes) const;
 
@@ -56,7 +57,7 @@ private:
     Range tiles_;
     std::vector<std::size_t> starts_;
     std::vector<std::uint32_t> triangles_;
-    std::vector<std::uint64_t> keys_;
+    std::vector<std::optional<std::uint64_t>> keys_;
 };
 
 }  // namespace ovenbird::nav::surface

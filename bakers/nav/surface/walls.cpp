@@ -11,6 +11,8 @@ namespace {
 constexpr double kSamePlane = 0.03;
 /// A piece thinner than this in plan, in units, is one segment.
 constexpr double kThin = 6;
+/// Rise over run. What leans more is rubble, whose foot is not under its top.
+constexpr double kLeastRiserSlope = 4;
 
 class WallFinder {
 public:
@@ -23,7 +25,8 @@ public:
           near_a_step_(ground.size()) {
         for (const auto [a, b] : ground.uneven_links()) {
             const auto [lower, higher] = ground[a].y < ground[b].y ? std::pair(a, b) : std::pair(b, a);
-            if (ground[a].face != ground[b].face && is_a_step(lower, higher)) {
+            // Gentler stairs cannot rise by a whole step within a cell.
+            if (ground[higher].y - ground[lower].y > 0.5F * rules_.climb && is_a_step(lower, higher)) {
                 near_a_step_[lower] = 1;
                 for (const Id other : ground[lower].links) {
                     if (other != kNone) {
@@ -198,8 +201,12 @@ private:
     }
 
     bool is_low_at_its_foot(const Face& face, Id floor) const {
+        if (!face.edge_on &&
+            std::abs(face.slope.x) + std::abs(face.slope.z) < kLeastRiserSlope * rules_.grid.unit) {
+            return false;
+        }
         const auto [a, b] = Piece(face).longest_chord();
-        if (4 * squared_distance(a, b) < rules_.detail * rules_.detail) {
+        if (squared_distance(a, b) < 9 * kThin * kThin) {
             return false;
         }
         const Vec2 step = (b - a) * (kThin / distance(a, b));

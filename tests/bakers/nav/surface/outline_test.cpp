@@ -107,6 +107,37 @@ TEST(SurfaceOutline, StairsWithTreadsNarrowerThanACellAreClimbed) {
     });
 }
 
+TEST(SurfaceOutline, RisersInOneCellAreNoWalls) {
+    Random random(9);
+    in_many_poses(60, [&](SceneBuilder& level) {
+        const float run = random.uniform(0.22F, 0.4F);
+        const float rise = random.uniform(0.12F, 0.25F);
+        const float climb = random.uniform(0.26F, 0.9F);
+        level.floor(-5, -4, 5, 4);
+        for (int step = 0; step < 10; ++step) {
+            level.box({-2 + run * float(step), rise * float(step), -1.5F}, {5, rise * float(step + 1), 1.5F});
+        }
+        const BakedSurface baked(level.scene, {.climb = climb});
+        for (float x = -2; x < 2; x += 0.25F) {
+            for (const float z : {-0.5F, 0.0F, 0.5F}) {
+                const float y = rise * std::min(10.0F, (x + 2) / run + 0.5F);
+                EXPECT_TRUE(baked.sample(level.placed({x, y, z}))) << run << ' ' << rise << ' ' << climb;
+            }
+        }
+    });
+}
+
+TEST(SurfaceOutline, GapsAreBridgedUpToTheCellSize) {
+    in_many_poses(40, [](const SceneBuilder& empty) {
+        for (const float gap : {0.15F, 0.35F}) {
+            SceneBuilder level = empty;
+            level.floor(-5, -4, 0, 4);
+            level.floor(gap, -4, 5, 4);
+            EXPECT_EQ(crosses(level), gap < 0.3F) << gap;
+        }
+    });
+}
+
 TEST(SurfaceOutline, SlopesAreWalkedUpToTheLimit) {
     in_many_poses(12, [](const SceneBuilder& empty) {
         for (const float rise : {3.9F, 4.1F}) {
