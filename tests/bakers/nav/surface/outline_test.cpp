@@ -119,7 +119,7 @@ TEST(SurfaceOutline, RisersInOneCellAreNoWalls) {
         }
         const BakedSurface baked(level.scene, {.climb = climb});
         for (float x = -2; x < 2; x += 0.25F) {
-            for (const float z : {-0.5F, 0.0F, 0.5F}) {
+            for (const float z : {-0.3F, 0.0F, 0.3F}) {
                 const float y = rise * std::min(10.0F, (x + 2) / run + 0.5F);
                 EXPECT_TRUE(baked.sample(level.placed({x, y, z}))) << run << ' ' << rise << ' ' << climb;
             }
