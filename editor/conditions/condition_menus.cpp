@@ -258,7 +258,7 @@ QWidget* ConditionMenus::make_options(const Path& path) {
     button->setObjectName("Options");
     button->setAccessibleName("Options");
     button->setToolTip("Negate or remove this, or compare it with another variable.");
-    button->setIcon(icon("more"));
+    button->setIcon(icon("condition-options"));
     button->setStyleSheet("QToolButton::menu-indicator { image: none; }");
     button->setPopupMode(QToolButton::InstantPopup);
     auto* menu = new QMenu(button);

@@ -21,13 +21,13 @@ const Replay::Unit* find_unit(const Replay::Step& step, const std::string& name)
     return found != step.units.end() ? &*found : nullptr;
 }
 
-/// "player's wizard 2" is "W2".
+/// "player's wizard 2" is "Wi2".
 QString initials(const std::string& name) {
     const QStringList words = to_qt(name).split(' ', Qt::SkipEmptyParts);
     if (words.isEmpty()) return {};
     const bool numbered = words.size() > 1 && words.back().front().isDigit();
-    return numbered ? words[words.size() - 2].left(1).toUpper() + words.back()
-                    : words.back().left(1).toUpper();
+    const QString noun = words[words.size() - (numbered ? 2 : 1)];
+    return noun.left(1).toUpper() + noun.mid(1, 1) + (numbered ? words.back() : "");
 }
 
 }  // namespace
@@ -84,7 +84,7 @@ protected:
             painter.drawEllipse(place(*target), radius, radius);
         }
         QFont small = font();
-        small.setPixelSize(9);
+        small.setPixelSize(8);
         small.setBold(true);
         painter.setFont(small);
         for (const bool alive : {false, true}) {
@@ -102,7 +102,7 @@ protected:
     }
 
 private:
-    static constexpr double kToken = 10;
+    static constexpr double kToken = 11;
 
     double scale() const {
         return std::min((width() - 2 * kToken) / ground_.width(), (height() - 4 * kToken) / ground_.height());
