@@ -95,7 +95,7 @@ public:
             const Spectrum& spectrum = spectra[ear] = spectrum_of(measurement.responses[ear], size);
             Bins& levels = measured_[index].levels[ear];
             for (std::size_t bin = 0; bin <= size_ / 2; ++bin) {
-                const double place = std::min(frequency(bin) / width, double(size / 2));
+                const double place = std::min(frequency(bin) / width, double(size) / 2);
                 const std::size_t below = std::min(static_cast<std::size_t>(place), size / 2 - 1);
                 const float power = std::lerp(std::norm(spectrum[below]), std::norm(spectrum[below + 1]),
                                               float(place - double(below)));
