@@ -29,6 +29,7 @@ constexpr float kIdleCost = 0.04F;
 // With each update, merit returns towards 0 and doubt towards 1, so bad luck and old tactics are forgotten.
 constexpr float kMeritFade = 0.005F;
 constexpr float kDoubtGrowth = 0.0075F;
+constexpr float kPatiencePerEffort = 2;
 
 // Doublings of weight for each unit of merit.
 constexpr float kEagerGain = 13;
@@ -118,7 +119,7 @@ void derive_weights(const Pool& pool) {
 
 }  // namespace
 
-void update_from_evidence(const Pool& pool, std::span<const Drawn> script, float fitness) {
+void update_from_evidence(const Pool& pool, std::span<const Drawn> script, float fitness, float effort) {
     RulebaseMemory& memory = pool.memory;
     if (memory.free_total == 0) return;
     if (!memory.has_evidence) {
@@ -133,10 +134,12 @@ void update_from_evidence(const Pool& pool, std::span<const Drawn> script, float
     }
     observe(pool, script, fitness);
     memory.success = std::min(memory.success + fitness * fitness, kMaxSuccess);
+    // Reaching a high target takes finer distinctions, and so a longer memory.
+    const float patience = 1 + kPatiencePerEffort * std::max(effort - 1, 0.0F);
     for (Evidence& evidence : pool.evidence) {
         // Merit must not fade into denormal numbers, which are slow.
-        evidence.merit = std::abs(evidence.merit) < 1e-20F ? 0 : evidence.merit * (1 - kMeritFade);
-        evidence.doubt += (1 - evidence.doubt) * kDoubtGrowth;
+        evidence.merit = std::abs(evidence.merit) < 1e-20F ? 0 : evidence.merit * (1 - kMeritFade / patience);
+        evidence.doubt += (1 - evidence.doubt) * kDoubtGrowth / patience;
     }
     derive_weights(pool);
 }

@@ -133,8 +133,12 @@ void Learner::update(const Script& script, float fitness) {
     for (std::uint32_t position = 0; position < size; ++position)
         drawn[position] = {script.rules_[position] - rulebase.first_rule, script.was_executed(position)};
     const Pool pool = memory_->pool(index_of(script.rulebase_));
-    const auto learn = memory_->learning == Learning::classic ? update_classic : update_from_evidence;
-    learn(pool, std::span(drawn).first(size), std::clamp(fitness, 0.0F, 1.0F));
+    fitness = std::clamp(fitness, 0.0F, 1.0F);
+    if (memory_->learning == Learning::classic) {
+        update_classic(pool, std::span(drawn).first(size), fitness);
+    } else {
+        update_from_evidence(pool, std::span(drawn).first(size), fitness, effort());
+    }
     ++pool.memory.updates;
 }
 

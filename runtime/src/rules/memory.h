@@ -42,7 +42,7 @@ struct Drawn {
 };
 
 void update_classic(const Pool& pool, std::span<const Drawn> script, float fitness);
-void update_from_evidence(const Pool& pool, std::span<const Drawn> script, float fitness);
+void update_from_evidence(const Pool& pool, std::span<const Drawn> script, float fitness, float effort);
 
 /// A rule or rulebase by the hash of its id, as saves name it.
 struct Key {
