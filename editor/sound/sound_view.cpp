@@ -3,6 +3,7 @@
 #include <QActionGroup>
 #include <QBoxLayout>
 #include <QDoubleSpinBox>
+#include <QEvent>
 #include <QLabel>
 #include <QMenu>
 #include <QPainter>

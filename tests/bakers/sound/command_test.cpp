@@ -1,4 +1,5 @@
 // The sound kind through the real program.
+#include <fmt/format.h>
 #include <sndfile.h>
 
 #include "tests/support/acoustics.h"

@@ -1,4 +1,6 @@
 // The answers for measured heads come from their raw responses, by the same estimators.
+#include <fmt/format.h>
+
 #include "bakers/sound/clip.h"
 #include "tests/support/acoustics.h"
 #include "tests/support/support.h"

@@ -1,5 +1,6 @@
 #include "bakers/sound/tracks.h"
 
+#include <fmt/format.h>
 #include <ovenbird/random.h>
 
 #include "tests/support/acoustics.h"

@@ -1,5 +1,7 @@
 #include <ovenbird/random.h>
 
+#include <QStatusBar>
+
 #include "editor/sound/sound_figures.h"
 #include "editor/viewport/gizmo.h"
 #include "formats/source/document.h"

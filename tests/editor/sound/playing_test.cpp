@@ -1,3 +1,6 @@
+#include <QDoubleSpinBox>
+#include <QLabel>
+
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
 

@@ -1,5 +1,9 @@
 #include "tests/editor/sound/sound_test.h"
 
+#include <fmt/format.h>
+
+#include <QComboBox>
+
 #include "editor/sound/kind.h"
 
 namespace ovenbird::test {
