@@ -35,7 +35,7 @@ public:
 
     /// The stem and a random ending.
     ElementId new_id(std::string_view stem) const;
-    /// Adds an element with a free id, and selects it.
+    /// Adds or replaces an element, and selects it.
     void add(const QString& step_name, const Element& element);
     /// Replaces an element, in constant time. That accepts a proposal, and frees a node that it moves from
     /// its empty.

@@ -89,6 +89,29 @@ std::vector<std::pair<std::string, Colour>> legend_of(const nav::Asset& asset, c
     return legend;
 }
 
+/// The index of the baker's tile that holds a face.
+std::size_t place_of(const Face& face, const nav::Surface& surface) {
+    const std::array<Vec3, 3>& corners = face.corners;
+    const auto index = [&](float Vec3::* axis) {
+        const double middle = (double{corners[0].*axis} + corners[1].*axis + corners[2].*axis) / 3;
+        return static_cast<std::int32_t>(
+            std::floor((middle - surface.grid.origin) / (surface.grid.unit * nav::kTileUnits)));
+    };
+    const nav::TileKey key{index(&Vec3::x), index(&Vec3::z)};
+    const auto found =
+        std::ranges::lower_bound(surface.tiles, key, {}, [](const auto& each) { return each->key; });
+    return static_cast<std::size_t>(found - surface.tiles.begin());
+}
+
+/// All that decides how a tile looks, beside the baker's tile itself.
+std::string key_of(const nav::LevelBake& bake, std::size_t profile, Colouring colouring) {
+    std::string key(1, static_cast<char>(colouring));
+    for (const std::string& area : bake.areas) key += area + '\0';
+    for (const auto& island : bake.profiles[profile].report.pruned)
+        key.append(reinterpret_cast<const char*>(&island.position), sizeof(Vec3));
+    return key;
+}
+
 }  // namespace
 
 NavmeshPicture NavmeshPainter::paint(const nav::LevelBake& bake, std::size_t profile, Colouring colouring) {
@@ -115,22 +138,32 @@ NavmeshPicture NavmeshPainter::paint(const nav::LevelBake& bake, std::size_t pro
             return colour_of_hue(static_cast<float>(std::fmod(0.55 + polygon.island * kGoldenShare, 1)));
         return polygon.gate != nav::kNone ? kGateColour : area_colours[polygon.area];
     };
-    decltype(by_content_) kept;
+    if (colouring == Colouring::hidden) return picture;
+    const std::string key = key_of(bake, profile, colouring);
+    // Island numbers may change all over the level when one tile does.
+    const bool may_skip = std::exchange(key_, key) == key && colouring != Colouring::island &&
+                          tiles_.size() == mesh.tile_count();
+    const nav::Surface& surface = bake.profiles[profile].surface;
+    tiles_.resize(mesh.tile_count());
+    picture.tiles.reserve(tiles_.size());
     std::vector<Face> faces;
-    for (std::uint32_t tile = 0; colouring != Colouring::hidden && tile < mesh.tile_count(); ++tile) {
-        faces.resize(mesh.triangle_count(tile));
-        for (std::uint32_t index = 0; index < faces.size(); ++index) {
-            const nav::TriangleInfo triangle = mesh.triangle(tile, index);
-            faces[index] = {triangle.corners, colour_of(triangle)};
+    for (std::uint32_t number = 0; number < tiles_.size(); ++number) {
+        Tile& tile = tiles_[number];
+        if (!may_skip || tile.place >= surface.tiles.size() || surface.tiles[tile.place] != tile.source) {
+            faces.resize(mesh.triangle_count(number));
+            for (std::uint32_t index = 0; index < faces.size(); ++index) {
+                const nav::TriangleInfo triangle = mesh.triangle(number, index);
+                faces[index] = {triangle.corners, colour_of(triangle)};
+            }
+            const std::size_t content = std::hash<std::string_view>{}(
+                {reinterpret_cast<const char*>(faces.data()), faces.size() * sizeof(Face)});
+            if (std::exchange(tile.content, content) != content)
+                tile.drawing = draw_tile(faces, surface.grid);
+            tile.place = faces.empty() ? surface.tiles.size() : place_of(faces.front(), surface);
+            tile.source = tile.place < surface.tiles.size() ? surface.tiles[tile.place] : nullptr;
         }
-        const std::size_t content = std::hash<std::string_view>{}(
-            {reinterpret_cast<const char*>(faces.data()), faces.size() * sizeof(Face)});
-        const auto known = by_content_.find(content);
-        kept[content] = known != by_content_.end() ? known->second
-                                                   : draw_tile(faces, bake.profiles[profile].surface.grid);
-        picture.tiles.push_back({kept[content], Layer::Style::decal, kLift});
+        picture.tiles.push_back({tile.drawing, Layer::Style::decal, kLift});
     }
-    by_content_ = std::move(kept);
     return picture;
 }
 

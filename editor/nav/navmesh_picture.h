@@ -1,8 +1,6 @@
 // Draws the navmesh of a baked asset, as the runtime reads it.
 #pragma once
 
-#include <unordered_map>
-
 #include "bakers/nav/level/level_baker.h"
 #include "editor/viewport/drawing.h"
 
@@ -25,7 +23,16 @@ public:
     NavmeshPicture paint(const nav::LevelBake& bake, std::size_t profile, Colouring colouring);
 
 private:
-    std::unordered_map<std::size_t, std::shared_ptr<const Drawing>> by_content_;
+    struct Tile {
+        /// The baker's tile, and its index. While they stay, the faces need not even be read.
+        std::shared_ptr<const nav::TileMesh> source;
+        std::size_t place = 0;
+        std::size_t content = 0;  ///< A hash of the faces.
+        std::shared_ptr<const Drawing> drawing;
+    };
+
+    std::string key_;
+    std::vector<Tile> tiles_;
 };
 
 }  // namespace ovenbird::editor

@@ -190,7 +190,8 @@ class PatrolTool : public PointsTool {
 
     QString hint() const override {
         return spots_.size() < 2
-                   ? "Click each stop: a node, or the ground for a new one."
+                   ? "Click each stop: a node, or the ground. Start on the last stop of a selected route to "
+                     "go on with it."
                    : "Click the first stop to make a loop. Enter: back and forth. Backspace: undo a stop.";
     }
 
@@ -199,10 +200,23 @@ class PatrolTool : public PointsTool {
         return node ? node : PointsTool::spot_at(pointer);
     }
 
+    std::optional<source::Patrol> selected_route_ending_at(const ElementId& node) const {
+        for (const source::Patrol& patrol : document_.level().patrols) {
+            if (document_.is_selected(patrol.id) && !patrol.stops.empty() && patrol.stops.back().node == node)
+                return patrol;
+        }
+        return std::nullopt;
+    }
+
     void finish(bool closed) override {
         if (spots_.size() < 2) return;
         source::Patrol patrol{document_.new_id("route"),
                               closed ? source::Patrol::Mode::loop : source::Patrol::Mode::back_and_forth};
+        const std::optional<source::Patrol> continued = selected_route_ending_at(spots_.front().node);
+        if (continued) {
+            patrol = *continued;
+            spots_.erase(spots_.begin());
+        }
         document_.as_one_step("Draw Patrol", [&] {
             for (Spot& spot : std::exchange(spots_, {})) {
                 if (spot.node.empty()) {

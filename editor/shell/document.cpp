@@ -67,9 +67,7 @@ private:
 };
 
 Document::Document() {
-    constexpr int kRefreshDelayMs = 15;
     refresh_timer_.setSingleShot(true);
-    refresh_timer_.setInterval(kRefreshDelayMs);
     connect(&refresh_timer_, &QTimer::timeout, this, [this] {
         refresh();
         Q_EMIT progress_changed();
@@ -157,7 +155,9 @@ void Document::toggle_selected(const ElementId& id) {
 }
 
 void Document::request_refresh() {
-    if (!refresh_timer_.isActive()) refresh_timer_.start();
+    constexpr int kFrameMs = 15;
+    // A drag refreshes once a frame at most.
+    if (!in_step() || !refresh_timer_.isActive()) refresh_timer_.start(in_step() ? kFrameMs : 0);
 }
 
 void Document::set_problems(Diagnostics problems) {

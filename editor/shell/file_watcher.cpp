@@ -1,5 +1,7 @@
 #include "editor/shell/file_watcher.h"
 
+#include <QSet>
+
 #include "editor/shell/text.h"
 
 namespace ovenbird::editor {

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QFormLayout>
+#include <QKeyEvent>
 #include <QLabel>
 #include <algorithm>
 
@@ -75,6 +76,14 @@ void Inspector::commit_typing() {
     if (!focused || !isAncestorOf(focused)) return;
     focused->clearFocus();
     if (focused) focused->setFocus();
+}
+
+// A field passes these keys on once it has used them. The view then gets the keyboard back, so that the next
+// letter chooses a tool and is not typed into the field.
+void Inspector::keyPressEvent(QKeyEvent* event) {
+    const bool is_done =
+        event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter || event->key() == Qt::Key_Escape;
+    is_done&& view_ != nullptr ? view_->setFocus() : QScrollArea::keyPressEvent(event);
 }
 
 std::vector<Inspector::Row> Inspector::shared_rows() const {

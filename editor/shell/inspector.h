@@ -28,6 +28,8 @@ private:
         FieldEditor* editor = nullptr;
     };
 
+    void keyPressEvent(QKeyEvent* event) override;
+
     std::vector<Row> shared_rows() const;
     void refresh();
     void rebuild();

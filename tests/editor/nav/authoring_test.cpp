@@ -114,6 +114,10 @@ TEST_F(Authoring, NodesAreJoinedAndPatrolledAndDeletingOneMendsBoth) {
     click_at(node("a").position);
     key("Return");
     EXPECT_EQ(level().patrols.at(1).mode, source::Patrol::Mode::back_and_forth);
+    click_at(node("a").position);
+    click_at({-7, 0, 8});
+    key("Return");
+    EXPECT_EQ(level().patrols.at(1).stops.size(), 3U) << "the selected route goes on";
 
     key("Escape");
     click_at(node("b").position);
@@ -123,7 +127,8 @@ TEST_F(Authoring, NodesAreJoinedAndPatrolledAndDeletingOneMendsBoth) {
     key("Ctrl+Shift+A");
     set_field("Join within", "13");
     settle();
-    EXPECT_EQ(view().document().picture().automatic_joins->lines.size(), 6U);
+    EXPECT_EQ(view().document().picture().automatic_joins->lines.size() / 2, 5U)
+        << "all pairs of the four nodes but the one that is 14 m apart";
 }
 
 TEST_F(Authoring, AClickedObjectIsIgnoredOrGivenAnArea) {

@@ -105,6 +105,15 @@ TEST_F(Moving, TheNavmeshFollowsAnAreaWhileItIsDraggedAndReshaped) {
     EXPECT_EQ(area_at({5, 0, 8}), "mud");
     double_click(viewport(), seen({8, 0, 0}));
     EXPECT_EQ(area_at({7.5F, 0, 0.5F}), "ground");
+
+    const auto& kept = view().document().picture().tiles;
+    const auto fresh =
+        editor::NavmeshPainter().paint(*view().document().bake(), 0, editor::Colouring::area).tiles;
+    EXPECT_TRUE(std::ranges::equal(kept, fresh, [](const editor::Layer& a, const editor::Layer& b) {
+        return std::ranges::equal(
+            a.drawing->triangles, b.drawing->triangles,
+            [](const auto& p, const auto& q) { return p.position == q.position && p.colour == q.colour; });
+    })) << "the tiles that were kept look as fresh ones do";
 }
 
 TEST_F(Moving, OneEndOfALinkAndAWholeMeshCanBeDragged) {

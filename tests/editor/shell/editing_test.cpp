@@ -54,6 +54,12 @@ TEST_F(Editing, TypingGoesToTheElementThatItWasMeantFor) {
     EXPECT_EQ(read_text(file), "a 9 2\nb 8 4\n");
 }
 
+TEST_F(Editing, EnterInAFieldGivesTheKeyboardBackToTheView) {
+    set_x("a", 9);
+    key("R");
+    EXPECT_EQ(tab().view().property("rings").toInt(), 1);
+}
+
 TEST_F(Editing, DuplicatesRenamesCutsAndPastesAcrossDocuments) {
     click_row("outline", "a");
     key("Ctrl+D");

@@ -31,11 +31,20 @@ void catch_up() {
     }
 }
 
+// Focus events come late from a busy X server, and a dialog's parent counts as active with it. So ask until
+// the keyboard itself is there.
 void activate_window(QWidget& widget) {
-    if (QGuiApplication::focusWindow() == widget.windowHandle()) return;
+    const auto has_keyboard = [&] {
+        return QGuiApplication::focusWindow() == widget.windowHandle() &&
+               QApplication::activeWindow() == &widget;
+    };
+    if (has_keyboard()) return;
     EXPECT_TRUE(QTest::qWaitForWindowExposed(&widget));
-    widget.activateWindow();
-    EXPECT_TRUE(QTest::qWaitForWindowActive(&widget));
+    EXPECT_TRUE(wait_until([&] {
+        widget.activateWindow();
+        QGuiApplication::sync();
+        return has_keyboard();
+    }));
 }
 
 }  // namespace
