@@ -1,4 +1,6 @@
 // What the inspector shows of each element.
+#include <fmt/format.h>
+
 #include "editor/rules/rules_document.h"
 #include "editor/shell/text.h"
 
@@ -115,9 +117,9 @@ void add_rule_fields(Form& form, RulesDocument& document, const ScriptRule& rule
             document.edit("Move Rule", [&](RulesFile& file) {
                 std::vector<ScriptRule>& rules = source::find_by_id(file.rulebases, owner)->defaults;
                 const auto from = std::ranges::find(rules, id, &ScriptRule::id);
-                const ScriptRule moved = *from;
+                ScriptRule moved = std::move(*from);
                 rules.erase(from);
-                rules.insert(rules.begin() + static_cast<std::ptrdiff_t>(position) - 1, moved);
+                rules.insert(rules.begin() + static_cast<std::ptrdiff_t>(position) - 1, std::move(moved));
             });
         };
         form.add(number_field(

@@ -1,4 +1,7 @@
 // Checks the contents after each edit, and simulates them in the background.
+#include <algorithm>
+#include <utility>
+
 #include "bakers/common/simulator.h"
 #include "bakers/rules/survey.h"
 #include "editor/rules/rules_document.h"

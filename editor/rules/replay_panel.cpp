@@ -1,5 +1,6 @@
 #include "editor/rules/replay_panel.h"
 
+#include <QEvent>
 #include <QGridLayout>
 #include <QHeaderView>
 #include <QPainter>
@@ -26,7 +27,7 @@ QString initials(const std::string& name) {
     const QStringList words = to_qt(name).split(' ', Qt::SkipEmptyParts);
     if (words.isEmpty()) return {};
     const bool numbered = words.size() > 1 && words.back().front().isDigit();
-    const QString noun = words[words.size() - (numbered ? 2 : 1)];
+    const QString& noun = words[words.size() - (numbered ? 2 : 1)];
     return noun.left(1).toUpper() + noun.mid(1, 1) + (numbered ? words.back() : "");
 }
 

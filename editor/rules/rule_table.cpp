@@ -3,7 +3,10 @@
 #include <QHeaderView>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QScopedValueRollback>
 #include <QStyledItemDelegate>
+#include <cmath>
+#include <unordered_map>
 
 #include "bakers/rules/weight_table.h"
 #include "editor/shell/text.h"

@@ -1,6 +1,8 @@
 // The contents and their edits. elements.cpp has the shell's operations, and preview.cpp the simulation.
 #include "editor/rules/rules_document.h"
 
+#include <fmt/core.h>
+
 #include "bakers/rules/weight_table.h"
 #include "editor/shell/text.h"
 

@@ -1,6 +1,8 @@
 // The samples, for tests to change and run.
 #pragma once
 
+#include <fmt/format.h>
+
 #include "bakers/pipeline/bake.h"
 #include "bakers/rules/simulation.h"
 #include "formats/common/text.h"

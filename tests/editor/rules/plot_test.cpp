@@ -1,5 +1,9 @@
 #include "editor/plot/plot.h"
 
+#include <QApplication>
+#include <QMouseEvent>
+#include <cmath>
+
 #include "editor/shell/theme.h"
 #include "tests/editor/support/editor_test.h"
 

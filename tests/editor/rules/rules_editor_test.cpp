@@ -1,6 +1,12 @@
 // A designer's work on rules, through the real window.
 #include "editor/rules/rules_editor.h"
 
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QMenu>
+#include <QTabBar>
+#include <QToolButton>
+
 #include "editor/plot/plot.h"
 #include "editor/rules/rule_table.h"
 #include "tests/bakers/rules/support.h"

@@ -1,6 +1,7 @@
 // Conditions, drawing and choosing, and the asset's defences.
 #include <cmath>
 #include <cstring>
+#include <map>
 #include <numeric>
 #include <set>
 

@@ -1,6 +1,8 @@
 // Small rule files for tests.
 #pragma once
 
+#include <fmt/format.h>
+
 #include "bakers/rules/compile.h"
 #include "tests/support/support.h"
 
