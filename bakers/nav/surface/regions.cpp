@@ -7,6 +7,7 @@ namespace {
 
 /// A vertex this many units from a cut is on it.
 constexpr double kOnLine = 1.5;
+constexpr int kMostRounds = 3;
 
 bool marks_ground(const Prism& volume) {
     return volume.effect != Volume::Effect::blocked;
@@ -100,6 +101,9 @@ public:
         }
     }
 
+    /// Whether a triangle was too thin to cut.
+    bool missed() const { return missed_; }
+
     void label_triangles() {
         for (Id triangle = 0; triangle < mesh_.triangle_count(); ++triangle) {
             const auto [a, b, c] = mesh_.points(triangle);
@@ -169,7 +173,12 @@ private:
             }
             const Vec2 crossing = lerp(a, b, side_a / (side_a - side_b));
             const double along = dot(heading, crossing - start);
-            if (along >= -kOnLine && along <= length + kOnLine && mesh_.can_split(edge, rounded(crossing))) {
+            if (along < -kOnLine || along > length + kOnLine) {
+                continue;
+            }
+            if (!mesh_.can_split(edge, rounded(crossing))) {
+                missed_ = true;
+            } else {
                 mesh_.split_edge(edge, add_vertex(edge, rounded(crossing)));
                 return true;
             }
@@ -211,6 +220,7 @@ private:
     Triangulation& mesh_;
     const Ground& ground_;
     std::vector<Id> edges_;
+    bool missed_ = false;
 };
 
 }  // namespace
@@ -221,15 +231,22 @@ void mark_regions(Triangulation& mesh, const Ground& ground) {
         std::ranges::all_of(patch.faces, [](const Face& face) { return face.area == 0; })) {
         return;
     }
-    Cutter cutter(mesh, ground);
-    for (const Segment& line : find_cuts(ground)) {
-        cutter.cut(line);
+    const std::vector<Segment> cuts = find_cuts(ground);
+    // Healing takes away the thin triangles that one round leaves in the way of its later cuts.
+    for (int round = 0; round < kMostRounds; ++round) {
+        Cutter cutter(mesh, ground);
+        for (const Segment& line : cuts) {
+            cutter.cut(line);
+        }
+        cutter.label_triangles();
+        mesh.restore_delaunay();
+        while (cutter.heal()) {
+        }
+        mesh.compact();
+        if (!cutter.missed()) {
+            break;
+        }
     }
-    cutter.label_triangles();
-    mesh.restore_delaunay();
-    while (cutter.heal()) {
-    }
-    mesh.compact();
 }
 
 }  // namespace ovenbird::nav::surface

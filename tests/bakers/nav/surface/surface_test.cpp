@@ -124,6 +124,31 @@ TEST(SurfaceRegions, MarkedGeometryAndAVolumesTopBoundAreas) {
         9.4 * 8.8, 0.5);
 }
 
+TEST(SurfaceRegions, WaterFollowsTheShoreOfRollingGround) {
+    const auto at = [](int x, int z) {
+        return Vec3{float(x), float(std::sin(x * 0.31) * std::cos(z * 0.23)), float(z)};
+    };
+    SceneBuilder level;
+    for (int z = 0; z < 50; ++z) {
+        for (int x = 0; x < 50; ++x) {
+            level.quad(at(x, z), at(x, z + 1), at(x + 1, z + 1), at(x + 1, z));
+        }
+    }
+    Volume water = block(-5, -5, 55, 55, Volume::Effect::area, 1);
+    water.bottom = -5;
+    water.top = -0.2F;
+    const BakedSurface baked(level.scene, {}, std::array{water});
+    for (const auto& tile : baked.surface().tiles) {
+        for (const TileMesh::Polygon& polygon : tile->polygons) {
+            for (const TileMesh::Corner corner :
+                 std::span(tile->corners).subspan(polygon.first_corner, polygon.corner_count)) {
+                const float depth = water.top - tile->vertices[corner.vertex].y;
+                EXPECT_GT(polygon.area == 1 ? depth : -depth, -0.03F);
+            }
+        }
+    }
+}
+
 TEST(SurfaceRegions, BoundsCutWithoutAMargin) {
     SceneBuilder level;
     level.floor(-200, -200, 200, 200);
