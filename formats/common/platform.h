@@ -1,4 +1,4 @@
-// The only calls into the operating system that the standard library does not cover.
+// The calls on files that the standard library does not cover.
 #pragma once
 
 #include <cstdio>

@@ -32,6 +32,7 @@ public:
         : ground_(ground), clearance_(clearance), marks_at_(clearance.margins().size(), kNoMarks) {}
 
     std::vector<ContourPoint> run() {
+        marks_.reserve(clearance_.margins().size());
         for (const Margin& margin : clearance_.margins()) {
             mark_crossings(margin);
         }
@@ -372,6 +373,7 @@ private:
     std::vector<ContourPoint> needed_points() const {
         std::vector<Id> renumbered(marks_.size(), kNone);
         std::vector<ContourPoint> points;
+        points.reserve(marks_.size());
         for (std::size_t mark = 0; mark < marks_.size(); ++mark) {
             if (marks_[mark].needed) {
                 renumbered[mark] = static_cast<Id>(points.size());

@@ -74,6 +74,8 @@ private:
 Triangulation fill_contours(std::span<const ContourPoint> contours) {
     std::vector<Vertex> vertices;
     std::vector<Triangulation::Corners> triangles;
+    vertices.reserve(contours.size());
+    triangles.reserve(contours.size());
     std::vector<bool> left(contours.size());
     std::vector<Id> polygon;
     EarClipper clipper(contours);

@@ -14,7 +14,7 @@ void Ground::rasterise() {
         }
         for_each_node_row(face.at, nodes_, [&](std::int32_t z, std::int32_t first, std::int32_t last) {
             if (count + nodes_.width() > std::ssize(hits_)) {
-                hits_.resize(2 * (hits_.size() + nodes_.size()));
+                hits_.resize(hits_.size() * 3 / 2 + nodes_.size());
             }
             Id* head = &firsts_[nodes_.index_of({first, z})];
             const bool level = face.low == face.high;

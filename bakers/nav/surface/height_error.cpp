@@ -18,6 +18,12 @@ HeightError::HeightError(const Triangulation& mesh, const Ground& ground) : mesh
     std::vector<Id> uneven;
     if (!ground.uneven_links().empty()) {
         tolerances_.assign(ground.size(), std::min(kLevelTolerance, rules.height_tolerance));
+        level_until_.resize(ground.size());
+        for (Id floor = ground.size() - 1; floor >= 0; --floor) {
+            const Id next = ground[floor].links[0];
+            level_until_[floor] =
+                next > floor && ground[next].y == ground[floor].y ? level_until_[next] : floor;
+        }
     }
     for (const auto [id, other] : ground.uneven_links()) {
         const Floor& floor = ground[id];
@@ -117,6 +123,7 @@ std::optional<Vertex> HeightError::worst_in_triangle(Id triangle) const {
     const Vec2 per_cell = (to_the_left(first_side) * (rise_to(2) - rise_to(0)) -
                            to_the_left(second_side) * (rise_to(1) - rise_to(0))) *
                           (kCell / cross(first_side, second_side));
+    const bool level = per_cell.x == 0 && per_cell.z == 0;
     Id row_start = top->floor;
     Id worst = kNone;
     double excess = 0;
@@ -127,6 +134,9 @@ std::optional<Vertex> HeightError::worst_in_triangle(Id triangle) const {
         }
         double y = top->y +
                    (per_cell.x * (first * kCell - top->at.x) + per_cell.z * (z * kCell - top->at.z)) / kCell;
+        if (level && ground_[row_start].y == top->y && ground_[level_until_[row_start]].x >= last) {
+            return;
+        }
         Id floor = row_start;
         for (std::int32_t x = first; x <= last && floor != kNone;
              ++x, y += per_cell.x, floor = ground_[floor].links[0]) {

@@ -20,6 +20,8 @@ private:
 
     const Triangulation& mesh_;
     const Ground& ground_;
+    /// For each floor, the last one towards +x that links lead to without any change of height.
+    std::vector<Id> level_until_;
     std::vector<float> tolerances_;  ///< For each floor. Empty when all are level with each other.
 };
 

@@ -31,14 +31,14 @@ public:
     /// How far a ledge that is known at `from` goes on in the given sense, before the next grid line.
     double extend(Probe& probe, float climb, double from, double sense) const {
         double to = std::clamp(from + sense * kCrossingGap, 0.0, length_);
-        if (std::abs(to - from) <= kPrecision || drops(probe, climb, to - sense * kPrecision)) {
+        if (std::abs(to - from) <= 2 * kPrecision || drops(probe, climb, to - sense * kPrecision)) {
             return to;
         }
-        while (std::abs(to - from) > kPrecision) {
+        while (std::abs(to - from) > 2 * kPrecision) {
             const double middle = (from + to) / 2;
             (drops(probe, climb, middle) ? from : to) = middle;
         }
-        return from;
+        return (from + to) / 2;
     }
 
     /// Whether the ground goes on after a gap that links have bridged.

@@ -44,7 +44,7 @@ Rules::Rules(const SurfaceSettings& settings)
       stride(climb + std::max(static_cast<float>(node_spacing(settings) * kSteepestStairs), most_slope_rise)),
       height_tolerance(0.75F * settings.cell_height),
       least_normal_y(cosine_of_degrees(settings.slope) - 1e-5),
-      halo(round_up(std::max(radius, drop_margin) / kCell - 0.01) + 2) {}
+      halo(round_up((std::max(radius, drop_margin) + detail) / kCell)) {}
 
 Point Rules::snapped(float x, float z) const {
     const double per_metre = 1 / grid.unit;
@@ -87,15 +87,16 @@ void Patch::add_face(const Geometry& geometry, std::size_t triangle, std::array<
         corner = {corner.x - origin.x, corner.z - origin.z};
     }
     const std::int64_t winding = turn(corners[0], corners[1], corners[2]);
-    Face face{.at = corners,
-              .y = {a.y, b.y, c.y},
-              .low = std::min({a.y, b.y, c.y}),
-              .high = std::max({a.y, b.y, c.y}),
-              .shell_volume = geometry.shell_volume(triangle),
-              .area = source.area,
-              .edge_on = winding == 0,
-              .up = winding < 0,
-              .obstacle = source.obstacle};
+    Face& face = faces.emplace_back();
+    face = {.at = corners,
+            .y = {a.y, b.y, c.y},
+            .low = std::min({a.y, b.y, c.y}),
+            .high = std::max({a.y, b.y, c.y}),
+            .shell_volume = geometry.shell_volume(triangle),
+            .area = source.area,
+            .edge_on = winding == 0,
+            .up = winding < 0,
+            .obstacle = source.obstacle};
     if (face.up) {
         std::swap(face.at[1], face.at[2]);
         std::swap(face.y[1], face.y[2]);
@@ -116,8 +117,8 @@ void Patch::add_face(const Geometry& geometry, std::size_t triangle, std::array<
             (to_the_left(first) * (face.y[2] - face.y[0]) - to_the_left(second) * (face.y[1] - face.y[0])) *
             (1 / cross(first, second));
     }
-    if (face.wall || !face.edge_on) {
-        faces.push_back(face);
+    if (!face.wall && face.edge_on) {
+        faces.pop_back();
     }
 }
 

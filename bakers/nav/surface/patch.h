@@ -31,7 +31,8 @@ struct Rules {
     float stride;
     float height_tolerance;
     double least_normal_y;
-    /// Cells around a square from which an obstacle can reach into it.
+    /// Cells around a square from which an obstacle can reach into it, and enough more to tell a crack from a
+    /// ledge.
     std::int32_t halo;
 };
 

@@ -269,12 +269,22 @@ void for_each_node_row(const std::array<Point, 3>& corners, const Range& limit, 
 
 /// For an anticlockwise triangle.
 constexpr bool holds(const std::array<Point, 3>& corners, Point point) {
-    const auto [a, b, c] = corners;
-    const std::int64_t least = std::min(turn(point, a, b), std::min(turn(point, b, c), turn(point, c, a)));
+    const auto from_point = [&](Point corner) {
+        return std::array<std::int64_t, 2>{corner.x - point.x, corner.z - point.z};
+    };
+    const auto [ax, az] = from_point(corners[0]);
+    const auto [bx, bz] = from_point(corners[1]);
+    const auto [cx, cz] = from_point(corners[2]);
+    const std::int64_t least = std::min(ax * bz - az * bx, std::min(bx * cz - bz * cx, cx * az - cz * ax));
     if (least != 0) [[likely]] {
         return least > 0;
     }
-    return (inside_edge(a, b, point) | inside_edge(b, c, point) | inside_edge(c, a, point)) >= 0;
+    for (int a = 2, b = 0; b < 3; a = b++) {
+        if (inside_edge(corners[a], corners[b], point) < 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 }  // namespace ovenbird::nav::surface

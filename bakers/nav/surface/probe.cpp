@@ -7,8 +7,8 @@
 namespace ovenbird::nav::surface {
 namespace {
 
-constexpr int kBinShift = kCellShift + 1;
-constexpr int kStripShift = kBinShift - 4;
+/// Bins are two cells wide, or four in a patch with fewer faces than this.
+constexpr std::size_t kManyFaces = 1500;
 constexpr int kStrips = 16;
 constexpr std::size_t kCrowdedBin = 64;
 /// How closely a covered end is located, in units.
@@ -45,7 +45,8 @@ Exit exit_from(const Face& face, Point start, int direction) {
 
 Probe::Probe(const Patch& patch, const Range& nodes)
     : patch_(patch),
-      bins_(nodes.grown(1).coarse(kBinShift - kCellShift)),
+      bin_shift_(kCellShift + (patch.faces.size() < kManyFaces ? 2 : 1)),
+      bins_(nodes.grown(1).coarse(bin_shift_ - kCellShift)),
       bands_per_metre_(2 / patch.rules.height) {}
 
 /// The bands repeat upward.
@@ -70,10 +71,10 @@ void Probe::fill_bins() {
         if (face.edge_on) {
             continue;
         }
-        const Range box = range_of(face.at).coarse(kStripShift);
+        const Range box = range_of(face.at).coarse(strip_shift());
         // A shell far above may still enclose what is below it.
         const std::uint64_t heights = bands(face.shell_volume != 0 ? -kAnyHeight : face.low, face.high);
-        for_each_square(face.at, kBinShift, 0, bins_, [&](Point bin) {
+        for_each_square(face.at, bin_shift_, 0, bins_, [&](Point bin) {
             found.push_back({bins_.index_of(bin), id,
                              heights | strips(box.min.x, box.max.x, bin.x) |
                                  strips(box.min.z, box.max.z, bin.z) << kStrips});
@@ -91,7 +92,7 @@ void Probe::fill_bins() {
 }
 
 std::span<const Layer> Probe::layers_at(Point point, double low, double high) {
-    const Point bin{point.x >> kBinShift, point.z >> kBinShift};
+    const Point bin{point.x >> bin_shift_, point.z >> bin_shift_};
     if (!bins_.contains(bin)) {
         return {};
     }
@@ -100,8 +101,8 @@ std::span<const Layer> Probe::layers_at(Point point, double low, double high) {
     }
     const std::uint64_t heights =
         bands(low - patch_.rules.climb - 2 * kSameHeight, high + patch_.rules.height + 2 * kSameHeight);
-    const std::uint64_t square = 1U << ((point.x >> kStripShift) & (kStrips - 1)) |
-                                 1U << (((point.z >> kStripShift) & (kStrips - 1)) + kStrips);
+    const std::uint64_t square = 1U << ((point.x >> strip_shift()) & (kStrips - 1)) |
+                                 1U << (((point.z >> strip_shift()) & (kStrips - 1)) + kStrips);
     const std::size_t first = bin_starts_[bins_.index_of(bin)];
     const std::size_t end = bin_starts_[bins_.index_of(bin) + 1];
     std::size_t near = 0;

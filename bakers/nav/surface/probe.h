@@ -32,10 +32,13 @@ private:
     static constexpr double kAnyHeight = 1e30;
 
     std::uint64_t bands(double low, double high) const;
+    /// A bin has 16 strips each way.
+    int strip_shift() const { return bin_shift_ - 4; }
     void fill_bins();
     bool stands_on(const Face& face, Point point);
 
     const Patch& patch_;
+    int bin_shift_;
     Range bins_;
     double bands_per_metre_;
     std::vector<std::uint32_t> bin_starts_;

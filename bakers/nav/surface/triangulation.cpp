@@ -33,6 +33,9 @@ Triangulation::Triangulation(std::span<const Vertex> vertices, std::span<const C
       twins_(starts_),
       labels_(triangles.size()),
       is_changed_(triangles.size()) {
+    vertices_.reserve(vertices.size());
+    leaving_.reserve(vertices.size());
+    changed_.reserve(triangles.size());
     const auto source = [&](Id edge) { return triangles[edge / 3][edge % 3]; };
     // Each edge waits in a list at its lower vertex until its twin comes.
     std::vector<Id> waiting(vertices.size(), kNone);

@@ -23,6 +23,7 @@ public:
           cells_(ground.nodes().grown(1)),
           lists_(cells_.size()),
           near_a_step_(ground.size()) {
+        footings_.reserve(ground.size() / 2);
         for (const auto [a, b] : ground.uneven_links()) {
             const auto [lower, higher] = ground[a].y < ground[b].y ? std::pair(a, b) : std::pair(b, a);
             // Gentler stairs cannot rise by a whole step within a cell.
@@ -82,7 +83,7 @@ private:
     /// The corners of a cell that lie in one plane.
     struct Footing {
         std::array<Id, 4> floors;
-        std::size_t count;
+        std::uint8_t count;
         float low;  ///< Of the plane within the cell.
         float high;
         float highest_link;  ///< The highest corner that steps lead up to.
