@@ -18,14 +18,16 @@ using Triangles = std::span<const Scene::Triangle>;
 
 /// Gives each corner of each triangle a number that is the same for all corners at one place.
 std::vector<std::uint32_t> weld(std::span<const Vec3> vertices, Triangles triangles) {
-    std::vector<std::uint32_t> corners;
-    corners.reserve(3 * triangles.size());
-    for (const Scene::Triangle& triangle : triangles) {
-        for (const std::uint32_t corner : triangle.corners) {
-            corners.push_back(corner);
+    std::vector<std::uint32_t> corners(3 * triangles.size());
+    std::uint32_t low = triangles[0].corners[0];
+    std::uint32_t high = low;
+    for (std::size_t i = 0; i < triangles.size(); ++i) {
+        for (std::size_t j = 0; j < 3; ++j) {
+            corners[3 * i + j] = triangles[i].corners[j];
+            low = std::min(low, triangles[i].corners[j]);
+            high = std::max(high, triangles[i].corners[j]);
         }
     }
-    const auto [low, high] = std::ranges::minmax(corners);
     const std::span<const Vec3> own = vertices.subspan(low, high - low + 1);
     const std::size_t mask = std::bit_ceil(2 * own.size()) - 1;
     // Hashing all first lets the processor fetch several slots at once.
@@ -69,6 +71,13 @@ public:
     }
 
     void measure(std::span<float> volumes) {
+        bool any_closed = false;
+        for (Id triangle = 0; triangle < std::ssize(triangles_); ++triangle) {
+            any_closed |= parents_[triangle] == triangle && open_[triangle] == 0;
+        }
+        if (!any_closed) {
+            return;
+        }
         std::vector<double> sums(triangles_.size());
         for (Id triangle = 0; triangle < std::ssize(triangles_); ++triangle) {
             if (const Id shell = root(triangle); open_[shell] == 0) {

@@ -12,6 +12,11 @@ double clearance(const Tangent& tangent, Vec2 point) {
 }
 
 void append(Passage& passage, Point point) {
+    // A point on a tangent between two bends adds nothing.
+    if (passage.count >= 2 &&
+        Segment{passage.storage[passage.count - 2], point}.squared_distance_to(passage.points().back()) < 1) {
+        --passage.count;
+    }
     if (squared_distance(passage.points().back(), point) >= kInset * kInset) {
         passage.storage[passage.count++] = point;
     }
