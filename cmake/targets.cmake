@@ -82,4 +82,8 @@ function(ovenbird_compile_as_one target)
     if(NOT MSVC)
         target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O3> -fno-trapping-math)
     endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        # By default GCC stops inlining long before it has gone through a unit this large.
+        target_compile_options(${target} PRIVATE --param=inline-unit-growth=150 --param=max-inline-insns-auto=60)
+    endif()
 endfunction()
