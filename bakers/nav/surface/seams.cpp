@@ -33,8 +33,13 @@ std::vector<Overlap> find_overlaps(std::span<const SeamChain> firsts, std::span<
             const std::int32_t low = std::max(firsts[i].front().along, seconds[j].front().along);
             const std::int32_t high = std::min(firsts[i].back().along, seconds[j].back().along);
             const auto clashes = [&](const Overlap& other) {
+                // Two overlaps may share an end if they agree on its height.
+                const auto ends_before = [&](const SeamPoint& end) {
+                    return end.along < low || (end.along == low && end.y == height_along(firsts[i], low) &&
+                                               end.y == height_along(seconds[j], low));
+                };
                 return (other.chains[0] == i || other.chains[1] == j) && other.points.front().along <= high &&
-                       other.points.back().along >= low;
+                       !ends_before(other.points.back());
             };
             if (low >= high ||
                 std::abs(height_along(firsts[i], low) - height_along(seconds[j], low)) > height / 2 ||

@@ -221,33 +221,52 @@ TEST(SurfaceTiles, GridsPastTheLimitsAreRefused) {
 }
 
 TEST(SurfaceTiles, AnyHeapOfTrianglesGivesASoundSurface) {
-    Random random(17);
-    for (int round = 0; round < 60; ++round) {
-        SCOPED_TRACE(round);
+    // In seed 561, two stretches of ground that touch at a point meet one stretch across a seam.
+    for (int seed = 500; seed < 600; ++seed) {
+        SCOPED_TRACE(seed);
+        Random random(seed);
+        // Round numbers make faces and edges coincide.
+        const bool on_grid = seed % 3 == 0;
+        const auto pick = [&](float low, float high) {
+            const float value = random.uniform(low, high);
+            return on_grid ? std::round(value * 4) / 4 : value;
+        };
         SceneBuilder level;
         level.floor(-22, -22, -2, -2);
         std::vector<Volume> volumes;
         for (int i = 0; i < 25; ++i) {
-            level.place(random.uniform(0, 360),
-                        {random.uniform(-22, -2), random.uniform(-1, 5), random.uniform(-22, -2)});
-            level.marking = {.area = std::uint8_t(i % 7 == 0 ? 1 : 0), .obstacle = i == 5};
-            level.ramp(-random.uniform(0, 5), -random.uniform(0, 4), random.uniform(0, 5),
-                       random.uniform(0, 4), random.uniform(-2, 0), random.uniform(0, 2));
-            level.triangle({}, {random.uniform(-2, 2), random.uniform(-2, 2), random.uniform(-2, 2)},
-                           {random.uniform(-2, 2), random.uniform(-2, 2), random.uniform(-2, 2)});
+            level.place(on_grid ? 90 * random.below(4) : pick(0, 360),
+                        {pick(-22, -2), pick(-1, 5), pick(-22, -2)});
+            level.marking = {.area = std::uint8_t(i % 7 == 0), .obstacle = i == 5};
+            if (seed % 2 == 1) {
+                level.ramp(-pick(0, 5), -pick(0, 4), pick(0, 5), pick(0, 4), pick(-2, 0), pick(0, 2));
+            } else {
+                level.box({-pick(0, 3), -pick(0, 5), -pick(0, 3)}, {pick(0, 3), pick(-1, 1), pick(0, 3)});
+            }
+            level.triangle({}, {pick(-2, 2), pick(-2, 2), pick(-2, 2)},
+                           {pick(-2, 2), pick(-2, 2), pick(-2, 2)});
             if (i % 8 == 0) {
-                const Vec3 corner = level.placed({});
-                volumes.push_back(block(corner.x, corner.z, corner.x + random.uniform(0, 6),
-                                        corner.z + random.uniform(0, 6), static_cast<Volume::Effect>(i % 3),
-                                        2));
+                const auto [x, y, z] = level.placed({});
+                volumes.push_back(
+                    {{{x, z}, {x + pick(0, 6), z}, {x + pick(-3, 6), z + pick(0, 6)}, {x, z + pick(-2, 6)}},
+                     0,
+                     2,
+                     Volume::Effect(i % 3),
+                     2});
             }
         }
-        const SurfaceSettings settings{.radius = random.uniform(0, 0.7),
-                                       .height = random.uniform(1, 2),
-                                       .climb = random.uniform(0, 0.9),
-                                       .slope = random.uniform(30, 70),
-                                       .drop_margin = std::max(0.0F, random.uniform(-0.2, 0.7))};
-        EXPECT_GT(BakedSurface(level.scene, settings, volumes).area(), 20);
+        SurfaceSettings settings;
+        if (seed % 4 < 2) {
+            settings = {.radius = random.uniform(0, 0.9F),
+                        .height = random.uniform(1, 2),
+                        .climb = random.uniform(0, 0.9F),
+                        .slope = random.uniform(30, 80),
+                        .drop_margin = std::max(0.0F, random.uniform(-0.2F, 0.9F))};
+        }
+        if (seed % 5 == 0) {
+            settings.bounds = Box{{pick(-20, -13), -1, pick(-20, -13)}, {pick(-12, -3), 3, pick(-12, -3)}};
+        }
+        EXPECT_GE(BakedSurface(level.scene, settings, volumes).area(), settings.bounds ? 0 : 20);
     }
 }
 
