@@ -118,7 +118,9 @@ Id Ground::follow(Id floor, Point node) const {
         if (by_x == kNone && by_z == kNone) {
             // A narrow corner of the ground may lie in the way.
             const Id across = nearest_at(node, floors_[floor].y);
-            return across != kNone && width - x + depth - z > 2 ? across : floor;
+            const bool same_storey =
+                across != kNone && std::abs(floors_[across].y - floors_[floor].y) < patch_->rules.height / 2;
+            return same_storey && width - x + depth - z > 2 ? across : floor;
         }
         const bool takes_x = by_z == kNone || (by_x != kNone && (2 * x + 1) * depth < (2 * z + 1) * width);
         floor = takes_x ? by_x : by_z;
@@ -154,7 +156,9 @@ Spot Ground::spot(Id floor, Point point) const {
     }
     const bool close = squared_distance(point, start.point()) <= 2 * kCell * kCell;
     const float guess = close ? static_cast<float>(extended(nearest, point)) : start.y;
-    const std::optional<Layer> found = probe_->stand(point, guess, patch_->rules.stride / 2);
+    const std::optional<Layer> found = probe_->stand(
+        point, guess,
+        patch_->rules.stride * (close ? 0.5F : static_cast<float>(distance(point, start.point()) / kCell)));
     return found ? Spot{found->y, nearest, area_of(found->face)} : Spot{guess, nearest, area_of(start.face)};
 }
 

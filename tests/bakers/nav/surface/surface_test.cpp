@@ -1,6 +1,8 @@
 // Heights, areas, tiles and limits.
 #include <ovenbird/random.h>
 
+#include <numeric>
+
 #include "bakers/nav/import/model.h"
 #include "tests/bakers/nav/surface/scenes.h"
 #include "tests/support/support.h"
@@ -222,7 +224,11 @@ TEST(SurfaceTiles, GridsPastTheLimitsAreRefused) {
 
 TEST(SurfaceTiles, AnyHeapOfTrianglesGivesASoundSurface) {
     // In seed 561, two stretches of ground that touch at a point meet one stretch across a seam.
-    for (int seed = 500; seed < 600; ++seed) {
+    // In 2213 and 3113, a straight walk over the grid runs off one storey above another.
+    std::vector<int> seeds(100);
+    std::iota(seeds.begin(), seeds.end(), 500);
+    seeds.insert(seeds.end(), {2213, 3113});
+    for (const int seed : seeds) {
         SCOPED_TRACE(seed);
         Random random(seed);
         // Round numbers make faces and edges coincide.
