@@ -1,8 +1,8 @@
 // One profile's blocks, stitched into a mesh that the runtime's queries work on before it is saved.
 #pragma once
 
-#include "bakers/nav/asset/disjoint_sets.h"
 #include "bakers/nav/asset/tile_block.h"
+#include "bakers/nav/disjoint_sets.h"
 
 namespace ovenbird::nav {
 

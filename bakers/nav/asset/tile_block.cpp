@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "bakers/nav/asset/disjoint_sets.h"
+#include "bakers/nav/disjoint_sets.h"
 
 namespace ovenbird::nav {
 namespace {

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "bakers/nav/disjoint_sets.h"
 #include "bakers/nav/surface/hash.h"
 #include "bakers/nav/surface/parallel.h"
 #include "bakers/nav/surface/plan.h"
@@ -62,8 +63,7 @@ std::vector<std::uint32_t> weld(std::span<const Vec3> vertices, Triangles triang
 class ShellFinder {
 public:
     ShellFinder(std::span<const Vec3> vertices, Triangles triangles)
-        : vertices_(vertices), triangles_(triangles), parents_(triangles.size()), open_(triangles.size()) {
-        std::iota(parents_.begin(), parents_.end(), 0);
+        : vertices_(vertices), triangles_(triangles), sets_(triangles.size()), open_(triangles.size()) {
         sort_sides(weld(vertices, triangles));
         join_sheets();
         drop_open_sheets();
@@ -73,7 +73,7 @@ public:
     void measure(std::span<float> volumes) {
         bool any_closed = false;
         for (Id triangle = 0; triangle < std::ssize(triangles_); ++triangle) {
-            any_closed |= parents_[triangle] == triangle && open_[triangle] == 0;
+            any_closed |= root(triangle) == triangle && open_[triangle] == 0;
         }
         if (!any_closed) {
             return;
@@ -192,22 +192,17 @@ private:
         }
     }
 
-    Id root(Id triangle) {
-        while (parents_[triangle] != triangle) {
-            triangle = parents_[triangle] = parents_[parents_[triangle]];
-        }
-        return triangle;
-    }
+    Id root(Id triangle) { return static_cast<Id>(sets_.find(triangle)); }
 
     void join(Id a, Id b) {
         const auto [first, second] = std::minmax({root(a), root(b)});
-        parents_[second] = first;
+        sets_.join(first, second);
         open_[first] |= open_[second];
     }
 
     std::span<const Vec3> vertices_;
     Triangles triangles_;
-    std::vector<Id> parents_;
+    SetJoiner sets_;
     std::vector<std::uint8_t> open_;  ///< For roots.
     std::vector<std::uint32_t> starts_;
     std::vector<Side> sides_;

@@ -118,11 +118,7 @@ std::optional<Vertex> HeightError::worst_in_triangle(Id triangle) const {
     const auto rise_to = [&](Id corner) {
         return mesh_.vertex(mesh_.start(3 * triangle + corner)).y - top->y;
     };
-    const Vec2 first_side = Vec2(corners[1]) - corners[0];
-    const Vec2 second_side = Vec2(corners[2]) - corners[0];
-    const Vec2 per_cell = (to_the_left(first_side) * (rise_to(2) - rise_to(0)) -
-                           to_the_left(second_side) * (rise_to(1) - rise_to(0))) *
-                          (kCell / cross(first_side, second_side));
+    const Vec2 per_cell = gradient(corners, rise_to(1) - rise_to(0), rise_to(2) - rise_to(0), kCell);
     const bool level = per_cell.x == 0 && per_cell.z == 0;
     Id row_start = top->floor;
     Id worst = kNone;

@@ -111,11 +111,7 @@ void Patch::add_face(const Geometry& geometry, std::size_t triangle, std::array<
         // Snapping would tilt a small triangle.
         face.slope = Vec2{normal.x, normal.z} * (-rules.grid.unit / normal.y);
     } else if (!face.edge_on) {
-        const Vec2 first = Vec2(face.at[1]) - face.at[0];
-        const Vec2 second = Vec2(face.at[2]) - face.at[0];
-        face.slope =
-            (to_the_left(first) * (face.y[2] - face.y[0]) - to_the_left(second) * (face.y[1] - face.y[0])) *
-            (1 / cross(first, second));
+        face.slope = gradient(face.at, face.y[1] - face.y[0], face.y[2] - face.y[0], 1);
     }
     if (!face.wall && face.edge_on) {
         faces.pop_back();

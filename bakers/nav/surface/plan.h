@@ -121,6 +121,16 @@ struct Segment {
     }
 };
 
+/// The rise over `run` units along each axis, given the rises from a triangle's first corner to the other
+/// two.
+constexpr Vec2 gradient(const std::array<Point, 3>& corners, double first_rise, double second_rise,
+                        double run) {
+    const Vec2 first = Vec2(corners[1]) - corners[0];
+    const Vec2 second = Vec2(corners[2]) - corners[0];
+    return (to_the_left(first) * second_rise - to_the_left(second) * first_rise) *
+           (run / cross(first, second));
+}
+
 /// A rectangle of integers, both ends included.
 struct Range {
     Point min;

@@ -1,7 +1,8 @@
 #include "bakers/nav/surface/polygons.h"
 
-#include <numeric>
 #include <utility>
+
+#include "bakers/nav/disjoint_sets.h"
 
 namespace ovenbird::nav::surface {
 namespace {
@@ -13,9 +14,8 @@ public:
         : mesh_(mesh),
           next_(mesh.edge_count()),
           previous_(mesh.edge_count()),
-          parents_(mesh.triangle_count()),
+          polygons_(mesh.triangle_count()),
           corner_counts_(mesh.triangle_count(), 3) {
-        std::iota(parents_.begin(), parents_.end(), 0);
         std::vector<std::pair<double, Id>> inner;
         for (Id edge = 0; edge < mesh.edge_count(); ++edge) {
             next_[edge] = Triangulation::next(edge);
@@ -34,13 +34,7 @@ public:
     Id next(Id edge) const { return next_[edge]; }
 
     /// One of the polygon's triangles, the same for all its edges.
-    Id owner(Id edge) {
-        Id triangle = edge / 3;
-        while (parents_[triangle] != triangle) {
-            triangle = parents_[triangle] = parents_[parents_[triangle]];
-        }
-        return triangle;
-    }
+    Id owner(Id edge) { return static_cast<Id>(polygons_.find(edge / 3)); }
 
 private:
     bool can_follow(Id arriving, Id leaving) {
@@ -64,14 +58,14 @@ private:
             previous_[next_[b]] = previous_[a];
         }
         next_[edge] = next_[other] = kNone;
-        parents_[owner(other)] = owner(edge);
+        polygons_.join(edge / 3, other / 3);
         corner_counts_[owner(edge)] = corners;
     }
 
     const Triangulation& mesh_;
     std::vector<Id> next_;
     std::vector<Id> previous_;
-    std::vector<Id> parents_;
+    SetJoiner polygons_;
     std::vector<std::size_t> corner_counts_;
 };
 

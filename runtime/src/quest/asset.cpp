@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <new>
 #include <utility>
 
+#include "runtime/src/core/object.h"
 #include "runtime/src/quest/tables.h"
 
 namespace ovenbird::quest {
@@ -24,9 +24,9 @@ std::string_view words_of(const Tables& tables, ElementIndex element, LanguageIn
 Result<Asset> Asset::open(std::span<const std::byte> bytes, const Allocator& allocator) {
     const Result<Tables> tables = Tables::open(bytes);
     if (!tables) return tables.status();
-    void* block = allocator.allocate(allocator.user, sizeof(Tables), alignof(Tables));
-    if (block == nullptr) return Status::out_of_memory;
-    return Asset(new (block) Tables(*tables), allocator);
+    auto* kept = create_object<Tables>(allocator, *tables);
+    if (kept == nullptr) return Status::out_of_memory;
+    return Asset(kept, allocator);
 }
 
 Asset::Asset(Asset&& other) noexcept
@@ -39,7 +39,7 @@ Asset& Asset::operator=(Asset&& other) noexcept {
 }
 
 Asset::~Asset() {
-    if (tables_ != nullptr) allocator_.release(allocator_.user, tables_, sizeof(Tables), alignof(Tables));
+    destroy_object(allocator_, tables_);
 }
 
 std::uint32_t Asset::element_count() const {

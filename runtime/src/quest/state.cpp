@@ -1,7 +1,7 @@
 // The public face of the machine: it checks the game's handles.
-#include <new>
 #include <utility>
 
+#include "runtime/src/core/object.h"
 #include "runtime/src/quest/save.h"
 
 namespace ovenbird::quest {
@@ -39,9 +39,9 @@ const char* describe(SaveError error) {
 }
 
 Result<State> State::create(const Asset& asset, const Allocator& allocator) {
-    void* block = allocator.allocate(allocator.user, sizeof(Machine), alignof(Machine));
-    if (block == nullptr) return Status::out_of_memory;
-    State state(new (block) Machine(*asset.tables_), allocator);
+    auto* created = create_object<Machine>(allocator, *asset.tables_);
+    if (created == nullptr) return Status::out_of_memory;
+    State state(created, allocator);
     const Status status = state.machine_->start(allocator);
     if (status != Status::ok) return status;
     return state;
@@ -57,9 +57,7 @@ State& State::operator=(State&& other) noexcept {
 }
 
 State::~State() {
-    if (machine_ == nullptr) return;
-    machine_->~Machine();
-    allocator_.release(allocator_.user, machine_, sizeof(Machine), alignof(Machine));
+    destroy_object(allocator_, machine_);
 }
 
 Firing State::fire(EventIndex event) {

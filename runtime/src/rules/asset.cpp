@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
-#include <new>
 #include <utility>
 
 #include "runtime/src/core/asset_view.h"
 #include "runtime/src/core/condition.h"
+#include "runtime/src/core/object.h"
 #include "runtime/src/rules/tables.h"
 
 namespace ovenbird::rules {
@@ -106,9 +106,9 @@ Handle find_id(const Tables& tables, std::span<const T> items, std::string_view 
 Result<Asset> Asset::open(std::span<const std::byte> bytes, const Allocator& allocator) {
     const Result<Tables> tables = open_tables(bytes);
     if (!tables) return tables.status();
-    void* block = allocator.allocate(allocator.user, sizeof(Tables), alignof(Tables));
-    if (block == nullptr) return Status::out_of_memory;
-    return Asset(new (block) Tables(*tables), allocator);
+    auto* kept = create_object<Tables>(allocator, *tables);
+    if (kept == nullptr) return Status::out_of_memory;
+    return Asset(kept, allocator);
 }
 
 Asset::Asset(Asset&& other) noexcept
@@ -121,7 +121,7 @@ Asset& Asset::operator=(Asset&& other) noexcept {
 }
 
 Asset::~Asset() {
-    if (tables_ != nullptr) allocator_.release(allocator_.user, tables_, sizeof(Tables), alignof(Tables));
+    destroy_object(allocator_, tables_);
 }
 
 std::uint32_t Asset::fact_count() const {

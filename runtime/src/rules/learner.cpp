@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
-#include <new>
 #include <numeric>
 #include <utility>
 
+#include "runtime/src/core/object.h"
 #include "runtime/src/rules/apportion.h"
 #include "runtime/src/rules/memory.h"
 #include "runtime/src/rules/powers.h"
@@ -32,9 +32,10 @@ void cast_lots(const Pool& pool, float effort, std::span<std::uint32_t> lots) {
 }  // namespace
 
 Result<Learner> Learner::create(const Asset& asset, const Allocator& allocator) {
-    void* block = allocator.allocate(allocator.user, sizeof(Memory), alignof(Memory));
-    if (block == nullptr) return Status::out_of_memory;
-    Learner learner(new (block) Memory{asset.tables_, asset.learning(), asset.target_win_rate()}, allocator);
+    auto* created =
+        create_object<Memory>(allocator, asset.tables_, asset.learning(), asset.target_win_rate());
+    if (created == nullptr) return Status::out_of_memory;
+    Learner learner(created, allocator);
     Memory& memory = *learner.memory_;
     const Tables& tables = *asset.tables_;
     std::size_t largest = 0;
@@ -66,9 +67,7 @@ Learner& Learner::operator=(Learner&& other) noexcept {
 }
 
 Learner::~Learner() {
-    if (memory_ == nullptr) return;
-    memory_->~Memory();
-    allocator_.release(allocator_.user, memory_, sizeof(Memory), alignof(Memory));
+    destroy_object(allocator_, memory_);
 }
 
 void Learner::restart() {

@@ -1,6 +1,7 @@
-// Union-find, for pieces, regions and islands.
+// Union-find, for shells, polygons, regions and islands.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <vector>
@@ -34,12 +35,13 @@ public:
         return {std::move(parents_), count};
     }
 
-private:
+    /// The first element of the set.
     std::uint32_t find(std::uint32_t index) {
         while (parents_[index] != index) index = parents_[index] = parents_[parents_[index]];
         return index;
     }
 
+private:
     std::vector<std::uint32_t> parents_;
 };
 
