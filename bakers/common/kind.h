@@ -17,12 +17,26 @@ struct Setting {
     std::string value;
 };
 
+/// Keeps parts of a bake, such as navmesh tiles, from one run to the next. Safe to share between threads.
+class PartCache {
+public:
+    /// `inputs` is all that the part was made from. What comes back is what was stored, undamaged.
+    virtual std::optional<Bytes> find(std::span<const std::byte> inputs) = 0;
+    virtual void store(std::span<const std::byte> inputs, std::span<const std::byte> part) = 0;
+
+protected:
+    ~PartCache() = default;
+};
+
 struct BakeOptions {
     std::vector<Setting> settings;
     std::optional<std::uint64_t> seed;
     std::string profile;  ///< Bakes only this variant of the source. Empty for all.
     /// Asked, on any thread, before an external command that a source names is run. Empty allows all.
     std::function<bool(const std::filesystem::path& source, const std::string& command)> may_run;
+    /// The bytes will be thrown away, so a baker may skip training and tuning, and give an empty asset.
+    bool check_only = false;
+    PartCache* parts = nullptr;
 };
 
 /// A baker prints nothing and reads only through `files`.
@@ -53,6 +67,13 @@ struct Exporter {
     std::optional<Bytes> (*convert)(const AssetRequest& asset, std::span<const Setting> settings);
 };
 
+/// Something in an asset that has an id. `diff` compares these, and the header of ids lists them.
+struct AssetElement {
+    std::string category;  ///< One lower-case word in the singular: "gate".
+    std::string id;        ///< Unique in its category.
+    json::Object facts;    ///< What a designer would want to hear has changed, rounded so that noise is not.
+};
+
 /// Each function gives nothing after it reports an error, or when cancelled.
 struct Kind {
     std::string_view name;
@@ -65,6 +86,9 @@ struct Kind {
     /// Verifies an asset, and gives the kind's own figures.
     std::optional<json::Object> (*describe)(const AssetRequest& asset);
     std::span<const Exporter> exporters;
+    std::optional<std::vector<AssetElement>> (*elements)(const AssetRequest& asset);
+    /// What else `diff` should say, beyond figures and elements. May be null.
+    std::optional<json::Object> (*compare)(const AssetRequest& before, const AssetRequest& after);
 };
 
 }  // namespace ovenbird

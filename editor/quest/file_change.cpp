@@ -42,7 +42,7 @@ void FileChange::compare(std::vector<Element> QuestFile::* list, const QuestFile
 FileChange::FileChange(const QuestFile& before, const std::function<void(QuestFile&)>& mutate) {
     QuestFile after = before;
     mutate(after);
-    constexpr std::tuple kRest{&QuestFile::schema,          &QuestFile::title,         &QuestFile::language,
+    constexpr std::tuple kRest{&QuestFile::preamble,        &QuestFile::title,         &QuestFile::language,
                                &QuestFile::allow_soft_lock, &QuestFile::allow_unknown, &QuestFile::includes,
                                &QuestFile::translations};
     std::apply([&](auto... members) { (compare(members, before, after), ...); },

@@ -338,7 +338,7 @@ bool create_project(const fs::path& folder, const std::string& name, const fs::p
         }
     }
     project->name = name;
-    project->schema.clear();
+    project->preamble.schema.clear();
     return write_file(file, source::write_project(*project), diagnostics);
 }
 

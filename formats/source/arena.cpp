@@ -148,8 +148,8 @@ void read_tactic(Fields& fields, const Arena& arena, ArenaTactic& tactic) {
 std::optional<Arena> read_arena(std::string_view text, const std::filesystem::path& file,
                                 Diagnostics& diagnostics) {
     Arena arena;
-    std::string schema;
-    const bool valid = read_document(text, file, kArenaVersion, schema, diagnostics, [&](Fields& fields) {
+    Preamble preamble;
+    const bool valid = read_document(text, file, kArenaVersion, preamble, diagnostics, [&](Fields& fields) {
         fields.read("size", std::span<float>(arena.size), {1, 1e4});
         fields.read("rounds", arena.rounds, {1, 1000});
         fields.read("reach", arena.reach, {0.1, 100});

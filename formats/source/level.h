@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "formats/common/json_fields.h"
+#include "formats/source/preamble.h"
 
 namespace ovenbird::source {
 
@@ -82,6 +83,8 @@ struct Profile {
     std::optional<float> drop_margin;  ///< The radius, unless set.
     float cell_size = 0.3F;
     float cell_height = 0.2F;
+    /// A file, relative to the level, whose profile of the same id replaces the values above. Empty for none.
+    std::string from;
 
     bool operator==(const Profile&) const = default;
 };
@@ -231,7 +234,7 @@ struct Rejection {
 
 /// Where a list of elements is added, extend for_each_list.
 struct Level {
-    std::string schema;
+    Preamble preamble;
     std::optional<Box> bounds;
     float auto_join = 0;  ///< Nodes this near with a clear walk between them are joined. 0 for never.
     std::vector<Mesh> meshes;

@@ -68,6 +68,10 @@ void read(Fields& fields, Mesh& mesh) {
 }
 
 void read(Fields& fields, Profile& profile) {
+    if (fields.read("from", profile.from) &&
+        (fields.find("agent") != nullptr || fields.find("cell") != nullptr))
+        fields.error("profile.shared-and-own", "a profile with \"from\" takes all its values from that file",
+                     "from");
     fields.object("agent", [&](Fields& agent) {
         agent.read("radius", profile.radius, kAgentRadiusRange);
         agent.read("height", profile.height, kAgentHeightRange);
@@ -197,7 +201,7 @@ std::optional<Level> read_level(std::string_view text, const std::filesystem::pa
     Level level;
     Places found;
     const bool valid =
-        read_document(text, file, kLevelVersion, level.schema, diagnostics, [&](Fields& fields) {
+        read_document(text, file, kLevelVersion, level.preamble, diagnostics, [&](Fields& fields) {
             std::array<float, 6> box{};
             if (fields.read("bounds", std::span<float>(box), kCoordinateRange))
                 level.bounds = Box{{box[0], box[1], box[2]}, {box[3], box[4], box[5]}};

@@ -72,6 +72,10 @@ void write(Value& out, const Mesh& mesh) {
 
 /// In full, since these are the numbers that a reader of the file looks for.
 void write(Value& out, const Profile& profile) {
+    if (!profile.from.empty()) {
+        out.set("from", profile.from);
+        return;
+    }
     Value agent;
     agent.set("radius", profile.radius).set("height", profile.height);
     agent.set("climb", profile.climb).set("slope", profile.slope);
@@ -159,7 +163,7 @@ void set_list(Value& out, std::string_view key, const std::vector<Element>& list
 }  // namespace
 
 std::string write_level(const Level& level) {
-    Value root = start_document(level.schema, kLevelVersion);
+    Value root = start_document(level.preamble, kLevelVersion);
     if (const auto& box = level.bounds)
         root.set("bounds",
                  json::Array{box->min.x, box->min.y, box->min.z, box->max.x, box->max.y, box->max.z});

@@ -18,7 +18,7 @@ std::optional<Project> read_project(std::string_view text, const std::filesystem
                                     Diagnostics& diagnostics) {
     Project project;
     const bool valid =
-        read_document(text, file, kVersion, project.schema, diagnostics, [&](json::Fields& fields) {
+        read_document(text, file, kVersion, project.preamble, diagnostics, [&](json::Fields& fields) {
             fields.read("name", project.name);
             fields.require("sources", project.sources);
             std::set<std::filesystem::path> seen;
@@ -33,7 +33,7 @@ std::optional<Project> read_project(std::string_view text, const std::filesystem
 }
 
 std::string write_project(const Project& project) {
-    json::Value root = start_document(project.schema, kVersion);
+    json::Value root = start_document(project.preamble, kVersion);
     if (!project.name.empty()) root.set("name", project.name);
     return json::write(root.set("sources", json::array_of(project.sources)));
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "formats/common/diagnostic.h"
+#include "formats/source/preamble.h"
 
 namespace ovenbird::source {
 
 inline constexpr std::string_view kProjectFileName = "ovenbird.json";
 
 struct Project {
-    std::string schema;
+    Preamble preamble;
     std::string name;
     std::vector<std::string> sources;  ///< Relative to the project file.
 };

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "formats/common/json.h"
+#include "formats/source/preamble.h"
 
 namespace ovenbird::source {
 
@@ -213,7 +214,7 @@ struct CanvasComment {
 };
 
 struct QuestFile {
-    std::string schema;
+    Preamble preamble;
     // These four count only in the file that is baked, and not in those that it includes.
     std::string title;
     std::string language = "en";

@@ -192,7 +192,7 @@ std::optional<QuestFile> read_quest_file(std::string_view text, const std::files
                                          Diagnostics& diagnostics) {
     QuestFile quests;
     const bool valid =
-        read_document(text, file, kQuestVersion, quests.schema, diagnostics, [&](Fields& fields) {
+        read_document(text, file, kQuestVersion, quests.preamble, diagnostics, [&](Fields& fields) {
             fields.read("title", quests.title);
             fields.read("language", quests.language);
             fields.object("allow", [&](Fields& allow) {

@@ -142,7 +142,7 @@ void write_list(Value& document, std::string_view key, const std::vector<Element
 }  // namespace
 
 std::string write_quest_file(const QuestFile& quests) {
-    Value root = start_document(quests.schema, kQuestVersion);
+    Value root = start_document(quests.preamble, kQuestVersion);
     put(root, "title", quests.title);
     if (quests.language != QuestFile().language) root.set("language", quests.language);
     Value allow;

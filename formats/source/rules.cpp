@@ -122,7 +122,7 @@ std::optional<RulesFile> read_rules_file(std::string_view text, const std::files
     Ids rulebase_ids;
     Ids rule_ids;
     Diagnostics found;
-    const bool valid = read_document(text, file, kRulesVersion, rules.schema, found, [&](Fields& fields) {
+    const bool valid = read_document(text, file, kRulesVersion, rules.preamble, found, [&](Fields& fields) {
         read_settings(fields, rules);
         read_variables(fields, "variables", rules.vocabulary.variables);
         fields.each("actions", [&](Fields& inner) {
@@ -148,7 +148,7 @@ std::optional<RulesFile> read_rules_file(std::string_view text, const std::files
 }
 
 std::string write_rules_file(const RulesFile& rules) {
-    Value root = start_document(rules.schema, kRulesVersion);
+    Value root = start_document(rules.preamble, kRulesVersion);
     write_settings(root, rules);
     put(root, "variables", to_json(std::span(rules.vocabulary.variables)));
     json::Array actions;

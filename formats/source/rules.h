@@ -5,6 +5,7 @@
 #include <ovenbird/rules.h>
 
 #include "formats/source/condition.h"
+#include "formats/source/preamble.h"
 
 namespace ovenbird::source {
 
@@ -85,7 +86,7 @@ struct Pretraining {
 };
 
 struct RulesFile {
-    std::string schema;
+    Preamble preamble;
     RulesGame game;
     rules::Learning learning = rules::Learning::standard;
     std::optional<double> target_win_rate;

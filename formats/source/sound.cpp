@@ -142,7 +142,7 @@ std::optional<SoundFile> read_sound_file(std::string_view text, const std::files
                                          Diagnostics& diagnostics, SoundPlaces* places) {
     SoundFile sounds;
     const bool valid =
-        read_document(text, file, kSoundVersion, sounds.schema, diagnostics, [&](Fields& fields) {
+        read_document(text, file, kSoundVersion, sounds.preamble, diagnostics, [&](Fields& fields) {
             fields.object("settings",
                           [&](Fields& settings) { read_sound_settings(settings, sounds.settings); });
             fields.read("level", sounds.level);
@@ -172,7 +172,7 @@ std::optional<SoundFile> read_sound_file(std::string_view text, const std::files
 }
 
 std::string write_sound_file(const SoundFile& sounds) {
-    Value root = start_document(sounds.schema, kSoundVersion);
+    Value root = start_document(sounds.preamble, kSoundVersion);
     put_object(root, "settings", to_json(sounds.settings));
     put(root, "level", sounds.level);
     Value listener;

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "formats/common/json_fields.h"
+#include "formats/source/preamble.h"
 
 namespace ovenbird::source {
 
@@ -80,7 +81,7 @@ struct SoundSettings {
 };
 
 struct SoundFile {
-    std::string schema;
+    Preamble preamble;
     SoundSettings settings;
     std::string level;  ///< A *.level.json or a mesh, which only the editor shows.
     Vec3 listener;

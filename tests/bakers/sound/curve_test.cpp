@@ -126,7 +126,7 @@ TEST(SoundCurve, RandomPathsMeetTheirKeysAndTheirVelocityIsTheirSlope) {
 }
 
 TEST(SoundSource, EveryKeyOfTheFormatIsInTheSchemaAndSurvivesSaving) {
-    const source::SoundFile full{"sound.schema.json",
+    const source::SoundFile full{{"sound.schema.json", {{"sound.clipped", "bée", "It is meant to be loud."}}},
                                  {44'100, sound::Mode::bands, "head.sofa", 32, 10, -3, 1'480, 9.5, true},
                                  "keep.level.json",
                                  {1, 2, 3},
