@@ -29,6 +29,9 @@ struct PolygonRef {
     friend constexpr bool operator==(PolygonRef, PolygonRef) = default;
 };
 
+/// In place of a polygon, for a place in a tile that a LiveMesh has not loaded.
+inline constexpr PolygonRef kUnloaded{kNone, kNone - 1};
+
 /// A point on a mesh. False when it is nowhere; every query accepts that.
 struct Location {
     Vec3 position;
@@ -144,6 +147,40 @@ struct RayHit {
     Vec3 normal;   ///< Of what stopped it: level, and pointing back into the mesh.
 };
 
+/// What someone who stands at one node sees of someone at another. Values never change.
+enum class Visibility : std::uint8_t {
+    unknown,  ///< Not baked: see docs/levels.md.
+    hidden,
+    standing,  ///< Only while the other stands up.
+    exposed,   ///< Even while the other crouches.
+};
+
+struct FlowFieldInfo {
+    std::string_view id;
+    float cell_size = 0;
+    std::span<const std::uint32_t> goals;  ///< Nodes.
+};
+
+/// False where the field leads to no goal.
+struct FlowSample {
+    Vec3 direction;   ///< Level and of length 1, or zero right on a goal or the start of a link.
+    float time = -1;  ///< To the nearest goal at 1 m/s, each metre counted at its cost.
+    /// In the cell where the way goes on by a link: `direction` points at its start.
+    std::uint32_t link = kNone;
+    bool link_reversed = false;  ///< The link is taken from `to` to `from`.
+    std::uint32_t goal = kNone;  ///< In the cell of a goal: its node, which `direction` points at.
+
+    explicit constexpr operator bool() const { return time >= 0; }
+};
+
+/// What `restore` made of saved state. After a failure the object is as it was.
+struct RestoreReport {
+    Status status = Status::ok;
+    std::uint32_t dropped = 0;  ///< Entries whose id the asset no longer has, or for which there is no room.
+
+    explicit constexpr operator bool() const { return status == Status::ok; }
+};
+
 /// The navmesh of one agent profile: a small handle, valid while its asset lives. Safe to share between
 /// threads. An index past its count gives an empty answer. A null overlay means the level as it was baked.
 class Mesh {
@@ -158,6 +195,16 @@ public:
     /// point counts as nearer by the agent's climb.
     Location nearest(Vec3 point, Snap snap = {}, const Overlay* overlay = nullptr) const;
 
+    /// The same place after a LiveMesh has changed, or the nearest one if an obstacle now covers it. Queries
+    /// do this themselves; call it before giving an old PolygonRef to `polygon`, `corner` or `connected`.
+    Location relocate(const Location& location, Snap snap = {}) const;
+
+    /// Changes whenever LiveMesh::commit changes the mesh. Always 0 for an asset's own mesh.
+    std::uint32_t revision() const;
+
+    /// Reads a baked flow field, in constant time. It knows nothing of overlays and obstacles.
+    FlowSample flow(std::uint32_t field, const Location& at) const;
+
     /// The height of the mesh right above or below the point, on the floor nearest to it.
     std::optional<float> ground_height(Vec3 point, float vertical = Snap{}.vertical) const;
 
@@ -169,7 +216,7 @@ public:
     Location slide(const Location& from, Vec3 to, const Overlay* overlay = nullptr) const;
 
     /// In constant time. False means that no path exists, whatever is open. True promises one unless a
-    /// one-way link or the overlay is in the way: Query::reachable settles that.
+    /// one-way link, an obstacle or the overlay is in the way: Query::reachable settles that.
     bool connected(PolygonRef a, PolygonRef b) const;
 
     /// Nowhere for a node that is off this mesh, or not meant for this profile.
@@ -236,6 +283,12 @@ public:
     NodeInfo node(std::uint32_t index) const;
     std::string_view node_tag(std::uint32_t node, std::uint32_t index) const;
     PropertyInfo node_property(std::uint32_t node, std::uint32_t index) const;
+
+    Visibility visibility(std::uint32_t from_node, std::uint32_t to_node) const;
+
+    std::uint32_t flow_field_count() const;
+    std::uint32_t find_flow_field(std::string_view id) const;
+    FlowFieldInfo flow_field(std::uint32_t index) const;
 
     std::uint32_t route_count() const;
     std::uint32_t find_route(std::string_view id) const;

@@ -199,6 +199,12 @@ const char* to_string(PathStatus status) {
             return "unreachable";
         case PathStatus::out_of_scratch:
             return "out_of_scratch";
+        case PathStatus::searching:
+            return "searching";
+        case PathStatus::no_known_path:
+            return "no_known_path";
+        case PathStatus::missing_tiles:
+            return "missing_tiles";
     }
     return "unknown";
 }
