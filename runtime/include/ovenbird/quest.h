@@ -149,7 +149,7 @@ private:
     Allocator allocator_;
 };
 
-/// One playthrough, for one thread at a time. Only `create` allocates.
+/// One playthrough, for one thread at a time. Only `create` and `reload` allocate.
 class State {
 public:
     /// A new game. The asset may be moved, but must outlive the state.
@@ -187,6 +187,10 @@ public:
     /// Takes a save of this or an earlier bake, and applies the migration rules that came since.
     /// After an error the state is as it was.
     [[nodiscard]] LoadReport load(std::span<const std::byte> save);
+
+    /// Moves to a rebaked asset as a save would, and allocates to do so. `poll` then gives only what the game
+    /// has not been told. After an error, in the result or in its report, the state is as it was.
+    Result<LoadReport> reload(const Asset& asset);
 
 private:
     State(Machine* machine, const Allocator& allocator) : machine_(machine), allocator_(allocator) {}

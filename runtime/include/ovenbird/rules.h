@@ -171,7 +171,8 @@ private:
     std::array<std::uint32_t, kMaxScriptSize> rules_{};
 };
 
-/// What the opponents have learned about one player, for one thread at a time. Only `create` allocates.
+/// What the opponents have learned about one player, for one thread at a time. Only `create` and
+/// `reload` allocate.
 class Learner {
 public:
     /// The asset may be moved, but must outlive the learner.
@@ -211,6 +212,10 @@ public:
     /// Takes a save of this or any other bake, matches rules by id, and scales the weights to this asset's
     /// totals. Locked rules keep the asset's weight. After an error the learner is as it was.
     [[nodiscard]] LoadReport load(std::span<const std::byte> save);
+
+    /// Moves to a rebaked asset as a save would, and allocates to do so. Settings that the game changed are
+    /// kept. Scripts that were drawn before still need the old asset, and teach nothing.
+    [[nodiscard]] LoadReport reload(const Asset& asset);
 
 private:
     Learner(Memory* memory, const Allocator& allocator) : memory_(memory), allocator_(allocator) {}

@@ -1,1 +1,1 @@
-ovenbird_runtime_part(quest SOURCES asset.cpp machine.cpp records.cpp save.cpp state.cpp tables.cpp PUBLIC ovenbird::core)
+ovenbird_runtime_part(quest SOURCES asset.cpp machine.cpp records.cpp reload.cpp save.cpp state.cpp tables.cpp PUBLIC ovenbird::core)

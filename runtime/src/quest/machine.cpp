@@ -129,6 +129,13 @@ void Machine::note_change(Offset element) {
     waiting_[at < waiting_.size() ? at : at - waiting_.size()] = element;
 }
 
+void Machine::inherit_poll(std::uint32_t element, const ElementRecord& earlier) {
+    auto& record = records_.at<ElementRecord>(records_.elements[element]);
+    record.polled_standing = earlier.polled_standing;
+    record.polled_count = earlier.polled_count;
+    note_change(records_.elements[element]);
+}
+
 std::optional<Update> Machine::poll() {
     while (waiting_count_ > 0) {
         auto& record = records_.at<ElementRecord>(waiting_[first_waiting_]);

@@ -29,6 +29,8 @@ public:
     Firing fire(std::uint32_t event);
     void set_tokens(std::uint32_t place, std::uint32_t tokens);
     std::optional<Update> poll();
+    /// Takes over what the game was last told of the same element in another machine.
+    void inherit_poll(std::uint32_t element, const ElementRecord& earlier);
 
     /// Room for a load to work in: a number for each place, retired place and migration.
     std::span<std::uint32_t> scratch() { return {scratch_.begin(), scratch_.size()}; }

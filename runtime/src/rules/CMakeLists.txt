@@ -1,2 +1,2 @@
 ovenbird_runtime_part(
-    rules SOURCES apportion.cpp asset.cpp classic.cpp evidence.cpp learner.cpp save.cpp PUBLIC ovenbird::core)
+    rules SOURCES apportion.cpp asset.cpp classic.cpp evidence.cpp learner.cpp reload.cpp save.cpp PUBLIC ovenbird::core)

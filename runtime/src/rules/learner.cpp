@@ -151,9 +151,11 @@ void Learner::record_result(bool opponents_won) {
 
 void Learner::set_learning(Learning learning) {
     memory_->learning = learning;
+    memory_->game_set_learning = true;
 }
 
 void Learner::set_target_win_rate(std::optional<float> target) {
+    memory_->game_set_target = true;
     memory_->target.reset();
     if (target && !std::isnan(*target)) memory_->target = std::clamp(*target, 0.0F, 1.0F);
 }

@@ -54,6 +54,8 @@ struct Memory {
     const Tables* tables = nullptr;
     Learning learning = Learning::off;
     std::optional<float> target;
+    bool game_set_learning = false;
+    bool game_set_target = false;
     float effort = 1;
     Buffer<RulebaseMemory> rulebases;
     Buffer<std::uint32_t> weights;
