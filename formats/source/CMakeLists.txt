@@ -2,3 +2,7 @@ ovenbird_library(ovenbird_source SOURCES document.cpp level.cpp level_read.cpp l
 target_sources(ovenbird_source PRIVATE quest_read.cpp quest_write.cpp)
 target_sources(ovenbird_source PRIVATE sound.cpp)
 target_sources(ovenbird_source PRIVATE arena.cpp condition.cpp rules.cpp)
+target_sources(ovenbird_source PRIVATE behaviour.cpp behaviour_json.cpp)
+if(NOT MSVC)
+    set_source_files_properties(behaviour.cpp behaviour_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()

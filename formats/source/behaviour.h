@@ -14,6 +14,7 @@ namespace ovenbird::source {
 
 inline constexpr std::uint32_t kBehaviourVersion = 1;
 inline constexpr std::string_view kBehaviourSuffix = ".behaviour.json";
+inline constexpr std::uint32_t kMaxScenarioTicks = 1'000'000;
 
 // Each list is in the order of its enum.
 inline constexpr std::array<std::string_view, 4> kKeyTypeNames{"number", "flag", "choice", "point"};
@@ -287,6 +288,7 @@ struct BehaviourFile {
 std::optional<BehaviourFile> read_behaviour_file(std::string_view text, const std::filesystem::path& file,
                                                  Diagnostics& diagnostics);
 std::string write_behaviour_file(const BehaviourFile& file);
+json::Value value_to_json(const BehaviourValue& value);
 
 /// The JSON keys that a type takes, besides id, type, title, children and position. They are the members'
 /// names, but for "do" (action), "assert" and "retract".
