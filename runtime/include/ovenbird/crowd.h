@@ -1,13 +1,7 @@
 // Agents that walk a navmesh together. docs/crowds.md shows them in use.
 #pragma once
 
-#include <ovenbird/nav_query.h>
-
-namespace ovenbird::nav {
-class FlowField;
-class Knowledge;
-class Reservations;
-}  // namespace ovenbird::nav
+#include <ovenbird/nav_claims.h>
 
 namespace ovenbird::crowd {
 
@@ -63,8 +57,8 @@ const char* to_string(Reason reason);
 struct CrowdSettings {
     /// Agents and moving obstacles together. At most 2^20.
     std::uint32_t capacity = 256;
-    /// The game's gates, costs, obstacles and tiles. Agents notice each change at the next update. It must
-    /// outlive the crowd and stay where it is, like everything else that is given by pointer.
+    /// The game's gates and costs. Agents notice a change in it, or in a LiveMesh, at the next update. It
+    /// must outlive the crowd and stay where it is, like everything else that is given by pointer.
     const nav::Overlay* overlay = nullptr;
     /// How many polygons the searches of one update may go through. A longer search goes on in the next.
     std::uint32_t search_budget = 4000;
@@ -79,23 +73,27 @@ enum class GateRule : std::uint8_t {
 };
 
 struct AgentSettings {
-    float radius = 0;            ///< Toward other agents. 0 takes the profile's.
-    float max_speed = 3.5F;      ///< Metres a second.
-    float max_acceleration = 8;  ///< Metres a second, each second; braking and turning too.
-    float gate_stand_off = 1;    ///< How far before a closed gate it stops.
-    float patience = 3;          ///< Seconds without headway before it reports `blocked`.
+    float radius = 0;             ///< Toward other agents. 0 takes the profile's.
+    float max_speed = 3.5F;       ///< Metres a second.
+    float max_acceleration = 8;   ///< Metres a second, each second; braking and turning too.
+    float gate_stand_off = 0.5F;  ///< The gap that it leaves before a closed gate.
+    float patience = 3;           ///< Seconds without headway before it reports `blocked`.
     /// At 0 the game carries it over links: see Crowd::finish_link. Otherwise the crowd does, in a straight
     /// line at this speed.
     float link_speed = 0;
-    float turning_radius = 0;  ///< For Crowd::drive_to.
+    float turning_radius = 0;  ///< For Crowd::drive_to. Above 0, it is firm too.
     GateRule gate_rule = GateRule::go_around;
     bool firm = false;  ///< Others can neither push it nor make it step aside.
     /// Its own gates and costs, in place of the crowd's.
     const nav::Overlay* overlay = nullptr;
-    /// It plans with this, and discovers the ground that it walks on.
+    /// It plans with this. The game lets its time pass, as it does for the claims.
     nav::Knowledge* knowledge = nullptr;
-    /// Shared by a squad, whose members then take different routes.
-    nav::Reservations* reservations = nullptr;
+    float discovery_radius = 0;               ///< Above 0, it discovers this far around itself as it goes,
+    float discovery_seconds = nav::kForever;  ///< and remembers each place for this long.
+    /// Shared by a squad. It reserves each path that it finds, so the next member takes another.
+    nav::Claims* claims = nullptr;
+    nav::Reservation reservation;
+    std::uint32_t owner = kNone;  ///< Its number in the claims. kNone takes AgentId::index.
 };
 
 struct MoveOptions {
@@ -145,12 +143,12 @@ struct Event {
     Reason reason = Reason::none;
 };
 
-/// Only `create` allocates. Use a crowd from one thread at a time; crowds share nothing that they change.
+/// Only `create` allocates, with nav::Query's exception. Use a crowd from one thread at a time.
 /// The same calls give the same positions. A call with an unknown id, or a number that is not finite or out
 /// of range, gives invalid_argument and changes nothing.
 class Crowd {
 public:
-    /// `mesh` is one of the asset's.
+    /// `mesh` is one of the asset's, or that of a LiveMesh of it.
     static Result<Crowd> create(const nav::Asset& asset, nav::Mesh mesh, const CrowdSettings& settings = {},
                                 const Allocator& allocator = default_allocator());
 
@@ -161,7 +159,7 @@ public:
     /// invalid_argument off the mesh, and out_of_memory when the crowd is full.
     Result<AgentId> add(Vec3 position, const AgentSettings& settings = {});
     /// An upright cylinder that the game moves, and agents keep clear of. It is no part of any search: put
-    /// things that stay in the overlay.
+    /// things that stay in a LiveMesh.
     Result<AgentId> add_obstacle(Vec3 foot, float radius, float height = 2);
     Status move_obstacle(AgentId obstacle, Vec3 foot, Vec3 velocity);
     Status remove(AgentId id);
@@ -177,8 +175,9 @@ public:
     Status move_to(AgentId agent, Vec3 target, const MoveOptions& options = {});
     /// Goes after another agent or a moving obstacle. The stand-off is the gap between the two bodies.
     Status follow(AgentId agent, AgentId target, const MoveOptions& options = {});
-    /// Goes to the field's nearest node, with no search.
-    Status follow_field(AgentId agent, const nav::FlowField& field, const MoveOptions& options = {});
+    /// Goes to the nearest goal of one of the asset's flow fields. It searches only if a closed gate or a
+    /// placed obstacle is in the field's way.
+    Status follow_field(AgentId agent, std::uint32_t field, const MoveOptions& options = {});
     /// Walks one of the asset's routes for good, from the stop that is nearest.
     Status patrol(AgentId agent, std::uint32_t route, const MoveOptions& options = {});
     /// Keeps a place beside a leader: x to its right, and z behind it. Walls narrow the formation, and the
