@@ -29,6 +29,7 @@ add_subdirectory(src/quest)
 add_subdirectory(src/nav)
 add_subdirectory(src/sound)
 add_subdirectory(src/rules)
+add_subdirectory(src/race)
 
 # These gather the parts above.
 add_subdirectory(src/c)

@@ -71,7 +71,7 @@ struct Class {
     float driven_lap_time;
     float left_lap_time;
     float right_lap_time;
-    std::uint32_t unused;
+    float untuned_lap_time;
 };
 
 /// An overtaking line as the driver sees it, abreast of one point of the racing line.

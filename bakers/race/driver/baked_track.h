@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "formats/baked/race.h"
-#include "formats/common/files.h"
+#include "formats/common/asset_writer.h"
 
 namespace ovenbird::race {
 
@@ -48,6 +48,7 @@ struct DriverTuning {
     std::optional<baked::race::Gains> gains;
     std::vector<Effort> efforts;  ///< By rising distance.
     double lap_time = 0;
+    double untuned_lap_time = 0;
 };
 
 struct BakedClass {
@@ -76,5 +77,7 @@ struct BakedTrack {
 /// It needs a class, and two points in the road and in each racing line (three if closed).
 /// `Asset::open` refuses the result if a number is out of the ranges in runtime/src/race/asset.cpp.
 Bytes write_track(const BakedTrack& track);
+/// The same, for a caller that adds arrays of its own.
+void add_track(const BakedTrack& track, AssetWriter& writer);
 
 }  // namespace ovenbird::race

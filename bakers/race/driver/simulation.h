@@ -64,12 +64,14 @@ public:
 private:
     /// What the counting remembers of a car.
     struct Record {
+        double origin = 0;  ///< Added to the tracker's distance.
         double travelled = 0;
         double lap_start = 0;
         double halt_mark = 0;
         double halt_start = 0;
         bool off = false;
         bool spinning = false;
+        bool called_in = false;
     };
     struct Pair {
         float touched_at = -1e9F;

@@ -7,7 +7,7 @@
 
 namespace ovenbird::race {
 
-inline constexpr std::uint32_t kDefaultDriverLaps = 1000;
+inline constexpr std::uint32_t kDefaultDriverLaps = 500;
 
 struct TuningOptions {
     std::uint32_t laps = kDefaultDriverLaps;  ///< The budget. 0 leaves the cautious default.

@@ -115,11 +115,13 @@ public:
     float first_guess_lap_time() const;
     /// Of the car that the driver was tuned on, at full skill. 0 if it was not tuned.
     float driven_lap_time() const;
+    float untuned_lap_time() const;
     /// What the driver aims for at a distance along the racing line, at full skill.
     float target_speed(double distance) const;
 
 private:
     friend struct Parts;
+    friend class Asset;
     CarClass() = default;
 
     std::string_view id_;
@@ -157,7 +159,7 @@ private:
     friend struct Parts;
     Asset() = default;
 
-    std::span<const std::byte> bytes_;
+    std::array<std::byte, 5 * sizeof(void*)> view_{};  ///< The container's reader, whose type is not public.
     const char* text_ = nullptr;
     const baked::race::Track* track_ = nullptr;
     const baked::race::Class* classes_ = nullptr;

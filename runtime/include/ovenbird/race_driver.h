@@ -109,16 +109,14 @@ private:
     DriverOptions options_;
     Random random_;
     std::uint32_t hint_ = 0;
-    float distance_ = 0;  ///< Along the racing line, or the pit lane when in it.
-    float lane_ = 0;      ///< 1 is the left line, 0 the racing line and -1 the right.
-    float lane_rate_ = 0;
-    float wanted_lane_ = 0;
+    float distance_ = 0;    ///< Along the racing line, or the pit lane when in it.
+    std::int8_t lane_ = 0;  ///< 1 is the left line, 0 the racing line and -1 the right.
     float lane_hold_ = 0;
     float shift_ = 0;  ///< From the lane, to miss something or to merge.
     float shift_rate_ = 0;
     float boost_ = 0;
     float wanted_boost_ = 0;
-    float mistake_time_ = 0;  ///< Until the next begins, or this one ends.
+    float mistake_time_ = 0;  ///< Until it ends.
     float mistake_size_ = 0;
     float stuck_time_ = 0;
     float reverse_time_ = 0;
