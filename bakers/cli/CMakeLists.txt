@@ -10,12 +10,13 @@ ovenbird_program(ovenbird
         quest_text_command.cpp
         nav_path_command.cpp
         quest_check_command.cpp
+        race_drive_command.cpp
         rules_simulate_command.cpp
         rules_weights_command.cpp
         session.cpp
         sound_import_command.cpp
         sound_render_command.cpp
     PRIVATE ovenbird_pipeline ovenbird_quest_check ovenbird_nav_asset ovenbird_rules ovenbird_sound
-        CLI11::CLI11 TBB::tbb)
+        ovenbird_race_driver CLI11::CLI11 TBB::tbb)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_VERSION="${PROJECT_VERSION}")
 ovenbird_compile_quickly(ovenbird)

@@ -15,6 +15,7 @@ Command sound_render_command();
 Command sound_import_command();
 Command rules_simulate_command();
 Command rules_weights_command();
+Command race_drive_command();
 
 std::vector<Command> commands() {
     std::vector<Command> all;
@@ -30,6 +31,7 @@ std::vector<Command> commands() {
     all.push_back(sound_import_command());
     all.push_back(rules_simulate_command());
     all.push_back(rules_weights_command());
+    all.push_back(race_drive_command());
     return all;
 }
 
