@@ -4,6 +4,7 @@ ovenbird_program(ovenbird
         build_command.cpp
         check_command.cpp
         commands.cpp
+        diff_command.cpp
         export_command.cpp
         info_command.cpp
         main.cpp

@@ -2,6 +2,7 @@
 #include "bakers/pipeline/asset.h"
 #include "bakers/pipeline/bake.h"
 #include "bakers/pipeline/depfile.h"
+#include "bakers/pipeline/waivers.h"
 
 namespace ovenbird::cli {
 namespace {
@@ -12,6 +13,7 @@ struct Arguments {
     std::filesystem::path depfile;
     BakeOptions options;
     unsigned threads = 0;
+    bool werror = false;
 };
 
 void run(const Arguments& arguments, Session& session) {
@@ -21,7 +23,8 @@ void run(const Arguments& arguments, Session& session) {
     FileProvider files;
     const std::optional<Baked> baked = bake_input(
         {arguments.input, arguments.options, files, session.progress(), diagnostics}, arguments.threads);
-    if (!baked) return;
+    if (arguments.werror) diagnostics = warnings_as_errors(diagnostics);
+    if (!baked || diagnostics.has_errors()) return;
     const std::vector<std::filesystem::path> inputs = files.requested();
     if (session.would_overwrite(arguments.output, inputs) ||
         session.would_overwrite(arguments.depfile, inputs))
@@ -52,6 +55,7 @@ Command bake_command() {
                     {"--profile", &arguments->options.profile, "Bake only this profile"},
                     {"--threads", &arguments->threads, "Use at most this many threads (default: every core)"},
                     {"--seed", &arguments->options.seed, "Seed for bakers that draw random numbers"},
+                    {"--werror", &arguments->werror, "Fail on any warning that the source does not waive"},
                     {"--depfile", &arguments->depfile, "Write the files read, as a rule for Make or Ninja"}},
         .run = [arguments](Session& session) { run(*arguments, session); }};
 }

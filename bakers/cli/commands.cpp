@@ -7,6 +7,7 @@ Command bake_command();
 Command build_command();
 Command check_command();
 Command info_command();
+Command diff_command();
 Command export_command();
 Command quest_check_command();
 Command quest_text_command();
@@ -23,6 +24,7 @@ std::vector<Command> commands() {
     all.push_back(build_command());
     all.push_back(check_command());
     all.push_back(info_command());
+    all.push_back(diff_command());
     all.push_back(export_command());
     all.push_back(quest_check_command());
     all.push_back(quest_text_command());

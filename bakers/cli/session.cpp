@@ -3,46 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
+#include "bakers/pipeline/diagnostic_json.h"
+#include "bakers/pipeline/readable.h"
 #include "formats/common/platform.h"
 #include "formats/common/text.h"
 
 namespace ovenbird::cli {
 namespace {
 
-json::Value to_json(const Diagnostic& diagnostic) {
-    json::Value value = json::Object{{"severity", to_string(diagnostic.severity)},
-                                     {"code", diagnostic.code},
-                                     {"message", diagnostic.message}};
-    if (!diagnostic.file.empty()) value.set("file", to_utf8(diagnostic.file));
-    if (diagnostic.place.line > 0) value.set("line", diagnostic.place.line);
-    if (diagnostic.place.column > 0) value.set("column", diagnostic.place.column);
-    if (!diagnostic.element.empty()) value.set("element", diagnostic.element);
-    if (diagnostic.position) value.set("position", *diagnostic.position);
-    return value;
-}
-
 /// Only a baker can judge --set, so its "setting." errors count too.
 bool is_wrong_usage(const Diagnostic& diagnostic) {
     return diagnostic.severity == Severity::error &&
            (diagnostic.code == "usage" || diagnostic.code.starts_with("setting."));
-}
-
-/// A value on one line, for people: no quotes or brackets, and no more digits than anyone reads.
-std::string readable(const json::Value& value) {
-    if (const auto* text = value.get<std::string>()) return printable(*text);
-    if (const bool* flag = value.get<bool>()) return *flag ? "yes" : "no";
-    if (const auto* number = value.get<double>())
-        return fmt::format("{}", std::round(*number * 1e4) / 1e4 + 0.0);
-    std::string line;
-    const auto add = [&](const std::string& part) { line += line.empty() ? part : ", " + part; };
-    if (const auto* items = value.get<json::Array>()) {
-        for (const json::Value& item : *items) add(readable(item));
-    } else if (const auto* members = value.get<json::Object>()) {
-        for (const json::Member& member : *members) add(printable(member.key) + " " + readable(member.value));
-    }
-    return line.empty() ? "none" : line;
 }
 
 void print_readable(const json::Object& report) {

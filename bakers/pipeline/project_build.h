@@ -1,19 +1,49 @@
-// Bakes or checks every source of a project.
+// Bakes what changed in a project.
 #pragma once
 
-#include "bakers/common/kind.h"
+#include "bakers/pipeline/inputs.h"
+#include "bakers/pipeline/targets.h"
 
 namespace ovenbird {
 
-/// Bakes each source into `folder`, keeping its place within the project. A source that fails does not stop
-/// the others. Gives the assets written.
-std::vector<std::filesystem::path> build_project(const std::filesystem::path& project_file,
-                                                 const std::filesystem::path& folder, unsigned threads,
-                                                 Progress& progress, Diagnostics& diagnostics,
-                                                 const BakeOptions& options = {});
+inline constexpr std::uintmax_t kDefaultCacheBytes = std::uintmax_t{5} << 30;
 
-/// Reports all that a bake of a source or a project would, and writes nothing. Gives the number of sources.
-std::size_t check_input(const std::filesystem::path& input, const BakeOptions& options, Progress& progress,
-                        Diagnostics& diagnostics);
+struct BuildOptions {
+    std::filesystem::path project;  ///< The project file.
+    std::filesystem::path folder;   ///< Assets keep their places within the project under it.
+    std::filesystem::path cache;    ///< Empty for one inside `folder`.
+    std::uintmax_t cache_bytes = kDefaultCacheBytes;
+    Selection selection;
+    bool fail_fast = false;  ///< Starts no more sources after one has failed.
+    bool werror = false;
+    unsigned threads = 0;
+    BakeOptions bake;
+};
+
+struct BuiltAsset {
+    enum class Outcome : std::uint8_t { skipped, failed, baked, reused };
+
+    Target target;
+    Outcome outcome = Outcome::skipped;
+    std::string why;  ///< Why the file had to be written. Empty when it was left alone.
+    Diagnostics diagnostics;
+    Inputs inputs;  ///< By paths that hold from the working folder.
+};
+
+struct BuildResult {
+    std::size_t count(BuiltAsset::Outcome outcome) const;
+    /// The project file and all that its sources read.
+    Inputs inputs() const;
+
+    std::vector<BuiltAsset> assets;  ///< The selected ones, in the project's order.
+    std::vector<Target> targets;     ///< Selected or not.
+    Inputs project;
+    Diagnostics project_diagnostics;  ///< Those that belong to no one source.
+    std::size_t tiles_baked = 0;
+    std::size_t tiles_reused = 0;
+};
+
+/// `diagnostics` gets those of the project and of every source, in an order that does not depend on threads.
+BuildResult build_project(const BuildOptions& options, Progress& progress, Diagnostics& diagnostics);
 
 }  // namespace ovenbird

@@ -6,6 +6,7 @@
 
 #include "bakers/quest/asset.h"
 #include "bakers/quest/drawing.h"
+#include "bakers/quest/elements.h"
 #include "bakers/quest/review.h"
 #include "bakers/quest/translation.h"
 #include "formats/baked/quest.h"
@@ -144,7 +145,8 @@ Kind kind() {
             .bakes_raw = [](const std::filesystem::path& input) { return has_suffix(input, ".pnml"); },
             .bake = bake,
             .describe = describe_asset,
-            .exporters = kExporters};
+            .exporters = kExporters,
+            .elements = elements_of};
 }
 
 }  // namespace ovenbird::quest

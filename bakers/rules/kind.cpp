@@ -95,6 +95,39 @@ std::optional<json::Object> describe_asset(const AssetRequest& asset) {
         {"rulebases", std::move(rulebases)}};
 }
 
+std::optional<std::vector<AssetElement>> elements_of(const AssetRequest& request) {
+    const Result<Asset> asset = Asset::open(request.bytes);
+    if (!asset) {
+        request.diagnostics.add(asset_error(asset.status(), request.file));
+        return std::nullopt;
+    }
+    std::vector<AssetElement> elements;
+    for (std::uint32_t index = 0; index < asset->fact_count(); ++index)
+        elements.push_back(
+            {"fact", std::string(asset->variable(VariableIndex{index}).id), {{"position", index}}});
+    for (std::uint32_t index = 0; index < asset->action_count(); ++index) {
+        const ActionInfo action = asset->action(ActionIndex{index});
+        elements.push_back({"action", std::string(action.id), {{"parameters", action.parameter_count}}});
+    }
+    for (std::uint32_t index = 0; index < asset->rulebase_count(); ++index) {
+        const RulebaseInfo rulebase = asset->rulebase(RulebaseIndex{index});
+        elements.push_back({"rulebase", std::string(rulebase.id), {{"script_size", rulebase.script_size}}});
+        for (std::uint32_t place = 0; place < rulebase.rule_count + rulebase.default_count; ++place) {
+            const RuleInfo rule =
+                asset->rule(RuleIndex{static_cast<std::uint32_t>(rulebase.first_rule) + place});
+            elements.push_back({"rule",
+                                std::string(rule.id),
+                                {{"in", rulebase.id},
+                                 {"action", asset->action(rule.action).id},
+                                 {"arguments", json::array_of(rule.arguments)},
+                                 {"priority", rule.priority},
+                                 {"weight", rule.weight},
+                                 {"locked", rule.locked}}});
+        }
+    }
+    return elements;
+}
+
 std::optional<Bytes> export_csv(const AssetRequest& asset, std::span<const Setting> settings) {
     const std::optional<source::RulesFile> rules = read_asset(asset, settings);
     return rules ? std::optional(to_bytes(write_weight_table(*rules, nullptr))) : std::nullopt;
@@ -165,7 +198,8 @@ Kind kind() {
             .bakes_raw = [](const std::filesystem::path&) { return false; },
             .bake = bake,
             .describe = describe_asset,
-            .exporters = kExporters};
+            .exporters = kExporters,
+            .elements = elements_of};
 }
 
 }  // namespace ovenbird::rules

@@ -9,6 +9,7 @@
 #include "bakers/sound/tracks.h"
 #include "formats/common/asset_error.h"
 #include "formats/common/text.h"
+#include "formats/source/document.h"
 #include "runtime/src/core/asset_view.h"
 #include "runtime/src/sound/path.h"
 
@@ -43,6 +44,15 @@ std::optional<Baked> bake(const BakeRequest& request) {
         source::read_sound_file(as_text(*text), request.input, request.diagnostics, &places);
     if (!sounds || !apply_settings(sounds->settings, request.options.settings, request.diagnostics))
         return std::nullopt;
+    // Only the editor shows the level, so only a check looks for it.
+    if (request.options.check_only && !sounds->level.empty()) {
+        Diagnostics problems;
+        if (!request.files.read(source::resolve_path(request.input, sounds->level), problems))
+            request.diagnostics.error(
+                problems.all().at(0).code,
+                fmt::format("in the level \"{}\": {}", sounds->level, problems.all()[0].message),
+                request.input);
+    }
     std::optional<SoundBake> baked =
         SoundBaker().bake({*sounds, request.input, request.files, request.progress, std::move(places)});
     if (!baked) return std::nullopt;
@@ -69,6 +79,27 @@ std::optional<json::Object> describe(const AssetRequest& request) {
         figures.push_back({"credit", head->credit()});
     }
     return figures;
+}
+
+std::optional<std::vector<AssetElement>> elements_of(const AssetRequest& request) {
+    constexpr int kPointsOnPath = 5;
+    const std::optional<Asset> asset = open_asset(request);
+    if (!asset) return std::nullopt;
+    std::vector<AssetElement> elements;
+    for (std::uint32_t index = 0; index < asset->source_count(); ++index) {
+        const Source source = asset->source(index);
+        json::Object facts{{"start", source.path.start()}, {"end", source.path.end()},
+                           {"gain", source.gain},          {"heard_within", source.falloff.outer},
+                           {"doppler", source.doppler},    {"clip_samples", source.clip.size()}};
+        for (int point = 0; point < kPointsOnPath; ++point) {
+            const double share = point / (kPointsOnPath - 1.0);
+            facts.push_back(
+                {fmt::format("position at {:.0f}%", 100 * share),
+                 source.path.sample(std::lerp(source.path.start(), source.path.end(), share)).position});
+        }
+        elements.push_back({"source", std::string(source.id), std::move(facts)});
+    }
+    return elements;
 }
 
 /// In the order of the sources of an asset that has opened.
@@ -143,7 +174,8 @@ Kind kind() {
             .bakes_raw = [](const std::filesystem::path&) { return false; },
             .bake = bake,
             .describe = describe,
-            .exporters = kExporters};
+            .exporters = kExporters,
+            .elements = elements_of};
 }
 
 }  // namespace ovenbird::sound

@@ -121,6 +121,9 @@ ElementIds LevelDocument::all_elements() const {
 std::vector<std::string> LevelDocument::references() const {
     std::vector<std::string> files;
     for (const source::Mesh& mesh : level().meshes) files.push_back(mesh.file);
+    for (const source::Profile& profile : level().profiles) {
+        if (!profile.from.empty()) files.push_back(profile.from);
+    }
     return files;
 }
 
@@ -128,6 +131,9 @@ void LevelDocument::replace_reference(const std::string& from, const std::string
     rewrite("Change File", [&](source::Level& level) {
         for (source::Mesh& mesh : level.meshes) {
             if (mesh.file == from) mesh.file = to;
+        }
+        for (source::Profile& profile : level.profiles) {
+            if (profile.from == from) profile.from = to;
         }
     });
 }

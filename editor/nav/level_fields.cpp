@@ -81,6 +81,9 @@ public:
     }
 
     void describe(source::Profile& profile) {
+        text("Shared from", "A file that many levels share. Its profile of the same id gives all the values.",
+             profile.from);
+        if (!profile.from.empty()) return;
         number("Radius", "Half the agent's width. The navmesh keeps this far from walls.",
                quantity("m", source::kAgentRadiusRange, 0.05), profile.radius);
         number("Height", "The headroom that it needs.", quantity("m", source::kAgentHeightRange, 0.1),

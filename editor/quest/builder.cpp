@@ -26,8 +26,8 @@ std::vector<fs::path> neighbours(const fs::path& file, FileProvider& files) {
         const auto project =
             bytes ? source::read_project(as_text(*bytes), project_file, ignored) : std::nullopt;
         if (!project) break;
-        for (const std::string& name : project->sources)
-            found.push_back(source::resolve_path(project_file, name));
+        for (const source::ListedSource& listed : source::list_sources(project_file, *project, ignored))
+            found.push_back(listed.file);
         break;
     }
     for (const fs::path& folder : {file.parent_path(), file.parent_path().parent_path()}) {

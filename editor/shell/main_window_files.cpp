@@ -265,16 +265,20 @@ void MainWindow::bake_project() {
     show_message("Baking the project…");
     bake_.start([=, this](Progress& progress) -> BackgroundWork::Finish {
         Diagnostics diagnostics;
-        const std::size_t count =
-            build_project(project, folder, 0, progress, diagnostics, {.may_run = is_trusted_command}).size();
+        const BuildResult result =
+            build_project({.project = project, .folder = folder, .bake = {.may_run = is_trusted_command}},
+                          progress, diagnostics);
+        const std::size_t count = result.count(BuiltAsset::Outcome::baked);
+        const std::size_t reused = result.count(BuiltAsset::Outcome::reused);
         Diagnostics errors;
         for (const Diagnostic& diagnostic : diagnostics.all()) {
             if (diagnostic.severity == Severity::error) errors.add(diagnostic);
         }
         return [=, this] {
-            show_message(QString("Baked %1 %2 into %3")
-                             .arg(count)
-                             .arg(count == 1 ? "asset" : "assets", path_to_qt(folder)));
+            show_message(
+                QString("Baked %1 %2 into %4, and reused %3")
+                    .arg(count)
+                    .arg(count == 1 ? "asset" : "assets", QString::number(reused), path_to_qt(folder)));
             if (errors.has_errors()) show_error(this, "Some sources did not bake.", summary(errors));
         };
     });

@@ -33,7 +33,9 @@ fs::path resolved(const fs::path& document, const std::string& reference) {
 
 std::vector<fs::path> resolved_sources(const fs::path& file, const source::Project& project) {
     std::vector<fs::path> sources;
-    for (const std::string& reference : project.sources) sources.push_back(resolved(file, reference));
+    Diagnostics ignored;
+    for (const source::ListedSource& listed : source::list_sources(file, project, ignored))
+        sources.push_back(full_path(listed.file));
     return sources;
 }
 
@@ -108,12 +110,10 @@ bool Workspace::edit_project(const std::function<void(source::Project&)>& edit, 
     if (project_file_.empty()) return true;
     std::optional<source::Project> project = load_project(project_file_, diagnostics);
     if (!project) return false;
-    const std::vector<std::string> before = project->sources;
+    const std::string before = source::write_project(*project);
     edit(*project);
-    if (project->sources != before &&
-        !write_file(project_file_, source::write_project(*project), diagnostics)) {
-        return false;
-    }
+    const std::string after = source::write_project(*project);
+    if (after != before && !write_file(project_file_, after, diagnostics)) return false;
     project_ = std::move(*project);
     watch_files();
     return true;
@@ -124,10 +124,11 @@ bool Workspace::set_in_project(const fs::path& file, bool listed, Diagnostics& d
         return resolved(project_file_, reference) == full_path(file);
     };
     const auto edit = [&](source::Project& project) {
-        if (!listed) {
-            std::erase_if(project.sources, is_file);
-        } else if (std::ranges::none_of(project.sources, is_file)) {
-            project.sources.push_back(source::relative_path(project_file_, full_path(file)));
+        std::erase_if(listed ? project.exclude : project.sources, is_file);
+        // A pattern may still take the file, or still miss it.
+        if ((std::ranges::count(resolved_sources(project_file_, project), full_path(file)) > 0) != listed) {
+            (listed ? project.sources : project.exclude)
+                .push_back(source::relative_path(project_file_, full_path(file)));
         }
     };
     return edit_project(edit, diagnostics);

@@ -2,6 +2,8 @@
 
 #ifdef _WIN32
 #include <io.h>
+
+#include <cstdlib>
 #else
 #include <unistd.h>
 #endif
@@ -22,6 +24,11 @@ bool is_terminal(std::FILE* stream) {
     return _isatty(_fileno(stream)) != 0;
 }
 
+std::filesystem::path program_file() {
+    wchar_t* name = nullptr;
+    return _get_wpgmptr(&name) == 0 ? name : L"";
+}
+
 #else
 
 std::FILE* create_new(const std::filesystem::path& path) {
@@ -34,6 +41,10 @@ bool sync_to_disk(std::FILE* file) {
 
 bool is_terminal(std::FILE* stream) {
     return isatty(fileno(stream)) != 0;
+}
+
+std::filesystem::path program_file() {
+    return "/proc/self/exe";
 }
 
 #endif

@@ -14,4 +14,7 @@ bool sync_to_disk(std::FILE* file);
 
 bool is_terminal(std::FILE* stream);
 
+/// A name by which the running program can be read.
+std::filesystem::path program_file();
+
 }  // namespace ovenbird::platform

@@ -1,4 +1,4 @@
 ovenbird_library(ovenbird_nav_asset
-    SOURCES assemble.cpp attach.cpp draft_mesh.cpp inspect.cpp landmarks.cpp path_probe.cpp tile_block.cpp
+    SOURCES assemble.cpp attach.cpp compare.cpp draft_mesh.cpp inspect.cpp landmarks.cpp path_probe.cpp tile_block.cpp
     PUBLIC ovenbird_baker ovenbird::nav
     PRIVATE ovenbird_nav_exchange TBB::tbb)

@@ -12,6 +12,7 @@ ovenbird_library(ovenbird_nav_level
         reach.cpp
         resolve.cpp
         settings.cpp
+        shared_profiles.cpp
         triangle_index.cpp
         validation.cpp
     PUBLIC ovenbird_baker ovenbird_nav_asset ovenbird_nav_import ovenbird_nav_surface

@@ -1,8 +1,10 @@
 #include "bakers/nav/level/kind.h"
 
+#include "bakers/nav/asset/compare.h"
 #include "bakers/nav/asset/inspect.h"
 #include "bakers/nav/level/level_baker.h"
 #include "bakers/nav/level/settings.h"
+#include "bakers/nav/level/shared_profiles.h"
 #include "formats/baked/nav.h"
 #include "formats/common/text.h"
 
@@ -29,8 +31,15 @@ std::shared_ptr<const LevelBake> bake_level_file(const BakeRequest& request, sou
     std::optional<source::Level> source =
         raw ? source::Level{.meshes = {{.file = to_utf8(request.input.filename()), .empties = false}}}
             : read_source(request, places);
-    if (!source || !apply_settings(*source, request.options.settings, request.diagnostics)) return nullptr;
-    LevelBaker baker(raw ? LevelBaker::Purpose::raw : LevelBaker::Purpose::ship, request.options.profile);
+    if (!source) return nullptr;
+    // Before the settings, which override shared profiles too.
+    const std::size_t errors_before = request.diagnostics.error_count();
+    take_shared_profiles(source->profiles, request.files, {request.input, places, request.diagnostics});
+    if (request.diagnostics.error_count() > errors_before ||
+        !apply_settings(*source, request.options.settings, request.diagnostics))
+        return nullptr;
+    LevelBaker baker(raw ? LevelBaker::Purpose::raw : LevelBaker::Purpose::ship, request.options.profile,
+                     request.options.parts);
     std::shared_ptr<const LevelBake> result =
         baker.bake(*source, request.input, request.files, request.progress, places);
     if (!result) return nullptr;
@@ -47,7 +56,9 @@ Kind kind() {
             .bakes_raw = is_mesh_file,
             .bake = bake,
             .describe = describe_asset,
-            .exporters = exporters()};
+            .exporters = exporters(),
+            .elements = elements_of,
+            .compare = compare_assets};
 }
 
 }  // namespace ovenbird::nav

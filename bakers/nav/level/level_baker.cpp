@@ -8,6 +8,7 @@
 #include "bakers/nav/level/likely_cause.h"
 #include "bakers/nav/level/mesh_library.h"
 #include "bakers/nav/level/reach.h"
+#include "bakers/nav/level/shared_profiles.h"
 #include "bakers/nav/level/validation.h"
 #include "formats/common/asset_error.h"
 
@@ -53,7 +54,9 @@ void check_orientation(const LevelBake& bake, const Reporter& reporter) {
 struct LevelBaker::State {
     Purpose purpose;
     std::string only_profile;
+    PartCache* tile_cache;
     MeshLibrary library;
+    std::vector<std::filesystem::path> profile_files;
     std::vector<Contribution> contributions;
     std::shared_ptr<const Geometry> geometry;
     std::optional<TriangleIndex> triangles;  ///< Of the geometry, once validation has needed it.
@@ -86,7 +89,7 @@ struct LevelBaker::State {
             const bool named = level.profiles.size() > 1;
             Diagnostics problems;
             std::optional<Surface> surface =
-                baker.bake(geometry, profile.settings, profile.volumes, progress, problems);
+                baker.bake(geometry, profile.settings, profile.volumes, progress, problems, tile_cache);
             for (Diagnostic problem : problems.all()) {
                 if (named) problem.element = profile.id;
                 reporter.add(std::move(problem));
@@ -142,8 +145,8 @@ struct LevelBaker::State {
     }
 };
 
-LevelBaker::LevelBaker(Purpose purpose, std::string only_profile)
-    : state_(std::make_unique<State>(purpose, std::move(only_profile))) {}
+LevelBaker::LevelBaker(Purpose purpose, std::string only_profile, PartCache* tiles)
+    : state_(std::make_unique<State>(purpose, std::move(only_profile), tiles)) {}
 
 LevelBaker::~LevelBaker() = default;
 
@@ -154,10 +157,16 @@ std::shared_ptr<const LevelBake> LevelBaker::bake(const source::Level& level,
     const auto bake = std::make_shared<LevelBake>();
     const Reporter reporter{file, places, bake->diagnostics};
     bake->meshes = state_->library.load(level, files, reporter);
+    // A level can be large, so it is copied only when it must be.
+    std::optional<source::Level> completed;
+    if (std::ranges::any_of(level.profiles, [](const auto& profile) { return !profile.from.empty(); }))
+        completed = level;
+    state_->profile_files = completed ? take_shared_profiles(completed->profiles, files, reporter)
+                                      : std::vector<std::filesystem::path>();
     const auto start = std::chrono::steady_clock::now();
     // A designer wants to see what is left; a build wants to fail quickly.
     if (state_->purpose == Purpose::preview || !bake->diagnostics.has_errors())
-        state_->run(level, *bake, progress, reporter);
+        state_->run(completed ? *completed : level, *bake, progress, reporter);
     bake->time = std::chrono::steady_clock::now() - start;
     return progress.cancelled() ? nullptr : bake;
 }
@@ -168,7 +177,9 @@ std::vector<PlacedMesh> LevelBaker::load_meshes(const source::Level& level, cons
 }
 
 std::vector<std::filesystem::path> LevelBaker::files_read() const {
-    return state_->library.files_read();
+    std::vector<std::filesystem::path> files = state_->library.files_read();
+    files.insert(files.end(), state_->profile_files.begin(), state_->profile_files.end());
+    return files;
 }
 
 void LevelBaker::file_changed(const std::filesystem::path& file) {

@@ -52,8 +52,9 @@ public:
         raw,      ///< As ship, with no validation: for a bare mesh, which nobody has marked up.
     };
 
-    /// Bakes every profile, unless one is named.
-    explicit LevelBaker(Purpose purpose = Purpose::ship, std::string only_profile = {});
+    /// Bakes every profile, unless one is named. `tiles` keeps tiles between runs.
+    explicit LevelBaker(Purpose purpose = Purpose::ship, std::string only_profile = {},
+                        PartCache* tiles = nullptr);
     ~LevelBaker();
 
     /// `file` is where the level is or will be saved; it is not read. Null only when cancelled, and what was
@@ -66,7 +67,7 @@ public:
     std::vector<PlacedMesh> load_meshes(const source::Level& level, const std::filesystem::path& file,
                                         FileProvider& files, Diagnostics& diagnostics);
 
-    /// Every file that the last level's meshes were read from or missed, for a watcher.
+    /// Every file that the last level's meshes and profiles were read from or missed, for a watcher.
     std::vector<std::filesystem::path> files_read() const;
 
     /// Files are read once. After this, the meshes that needed this one are read again.

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "formats/common/text.h"
+#include "formats/common/wildcard.h"
 #include "formats/source/document.h"
 
 namespace ovenbird::nav {
@@ -63,29 +64,6 @@ void report_missing_objects(const source::Mesh& mesh, const Model& model, const 
 }
 
 }  // namespace
-
-bool matches(std::string_view pattern, std::string_view name) {
-    const std::string wanted = to_lower(pattern);
-    const std::string text = to_lower(name);
-    std::size_t at = 0;
-    std::size_t after_star = std::string::npos;
-    std::size_t star_end = 0;
-    for (std::size_t letter = 0; letter < text.size();) {
-        if (at < wanted.size() && wanted[at] == '*') {
-            after_star = ++at;
-            star_end = letter;
-        } else if (at < wanted.size() && (wanted[at] == '?' || wanted[at] == text[letter])) {
-            ++at;
-            ++letter;
-        } else if (after_star != std::string::npos) {
-            at = after_star;
-            letter = ++star_end;
-        } else {
-            return false;
-        }
-    }
-    return wanted.find_first_not_of('*', at) == std::string::npos;
-}
 
 MeshLibrary::Import& MeshLibrary::import(const fs::path& file, FileProvider& files) {
     if (const auto found = imports_.find(file); found != imports_.end()) return found->second;

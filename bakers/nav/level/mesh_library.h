@@ -33,7 +33,4 @@ private:
     std::map<std::filesystem::path, Import> imports_;
 };
 
-/// Whether the whole name fits a pattern with * and ?, in any letter case.
-bool matches(std::string_view pattern, std::string_view name);
-
 }  // namespace ovenbird::nav

@@ -1,5 +1,5 @@
 ovenbird_library(ovenbird_nav_surface
-    SOURCES clearance.cpp column.cpp contour.cpp draft.cpp explain.cpp fill.cpp geometry.cpp ground.cpp
+    SOURCES clearance.cpp column.cpp contour.cpp draft.cpp draft_bytes.cpp explain.cpp fill.cpp geometry.cpp ground.cpp
         height_error.cpp ledges.cpp links.cpp obstacles.cpp parallel.cpp passage.cpp patch.cpp polygons.cpp probe.cpp
         refine.cpp regions.cpp seams.cpp simplify.cpp surface_baker.cpp tiling.cpp triangulation.cpp wall_joiner.cpp walls.cpp
     PUBLIC ovenbird_baker

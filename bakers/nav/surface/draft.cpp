@@ -87,6 +87,8 @@ Triangulation mesh_outline(const Ground& ground, const Clearance& clearance) {
     return mesh;
 }
 
+}  // namespace
+
 void gather_seams(Draft& draft) {
     const Triangulation& mesh = draft.fine;
     std::vector<std::optional<int>> arrives_along(mesh.vertex_count());
@@ -128,8 +130,6 @@ void gather_seams(Draft& draft) {
         }
     }
 }
-
-}  // namespace
 
 Draft Drafter::draft(Patch patch) {
     patch_.emplace(std::move(patch));

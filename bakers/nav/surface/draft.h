@@ -23,6 +23,9 @@ struct Draft {
     std::array<std::uint64_t, 4> seam_keys{};
 };
 
+/// Fills in the seams of a draft from its two meshes.
+void gather_seams(Draft& draft);
+
 /// Drafts one tile after another in the same memory.
 class Drafter {
 public:

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "bakers/common/kind.h"
+#include "bakers/nav/surface/draft_bytes.h"
 #include "bakers/nav/surface/hash.h"
 #include "bakers/nav/surface/parallel.h"
 #include "bakers/nav/surface/polygons.h"
@@ -115,7 +117,7 @@ struct SurfaceBaker::State {
         return draft;
     }
 
-    void draft_tiles(std::span<const Volume> volumes, Progress& progress) {
+    void draft_tiles(std::span<const Volume> volumes, Progress& progress, PartCache* cache) {
         std::vector<std::uint64_t> keys(slots.size(), kNoVolumes);
         std::vector<Range> reaches;
         for (const Volume& volume : volumes) {
@@ -142,6 +144,7 @@ struct SurfaceBaker::State {
                                  [&](Job job) { return tiling->triangle_count(job.tile); });
         const bool is_rebake = std::exchange(has_baked, true);
         std::atomic<std::size_t> done = 0;
+        std::atomic<std::size_t> found = 0;
         for_each_in_parallel(jobs.size(), [&](std::size_t index) {
             if (!progress.report("tiles", static_cast<double>(done) / static_cast<double>(jobs.size()))) {
                 return;
@@ -153,13 +156,24 @@ struct SurfaceBaker::State {
                     prisms.push_back(make_prism(tiling->rules(), volumes[volume], tiling->origin(tile)));
                 }
             }
+            const std::array<std::uint64_t, 3> inputs{
+                cache != nullptr ? tiling->key(tile) : 0, key,
+                word_of(tiling->tile_at(tile).x, tiling->tile_at(tile).z)};
+            const std::optional<Bytes> kept =
+                cache != nullptr ? cache->find(std::as_bytes(std::span(inputs))) : std::nullopt;
             Draft draft =
-                draft_tile(tile, std::move(prisms), is_rebake && jobs.size() <= Drafters::kMostKept);
+                kept ? draft_from_bytes(*kept)
+                     : draft_tile(tile, std::move(prisms), is_rebake && jobs.size() <= Drafters::kMostKept);
+            found += kept ? 1 : 0;
+            // An open plane is made sooner than a file is read.
+            if (cache != nullptr && !kept && draft.fine.triangle_count() != 2) {
+                cache->store(std::as_bytes(std::span(inputs)), draft_to_bytes(draft));
+            }
             slots[tile] = {
                 key, draft.fine.triangle_count() > 0 ? std::make_unique<Draft>(std::move(draft)) : nullptr};
             ++done;
         });
-        redone = done;
+        redone = done - found;
     }
 
     std::array<const Draft*, 4> neighbours(Id tile) const {
@@ -245,7 +259,7 @@ SurfaceBaker::~SurfaceBaker() = default;
 
 std::optional<Surface> SurfaceBaker::bake(const std::shared_ptr<const Geometry>& geometry,
                                           const SurfaceSettings& settings, std::span<const Volume> volumes,
-                                          Progress& progress, Diagnostics& diagnostics) {
+                                          Progress& progress, Diagnostics& diagnostics, PartCache* cache) {
     if (state_->tiling == nullptr || !state_->tiling->is_for(*geometry, settings)) {
         std::unique_ptr<Tiling> tiling;
         for_each_in_parallel(2, [&](std::size_t job) {
@@ -260,7 +274,7 @@ std::optional<Surface> SurfaceBaker::bake(const std::shared_ptr<const Geometry>&
         }
         state_->adopt(std::move(tiling));
     }
-    state_->draft_tiles(volumes, progress);
+    state_->draft_tiles(volumes, progress, cache);
     state_->stitch_tiles(progress);
     return progress.cancelled() ? std::nullopt : state_->collect(diagnostics);
 }

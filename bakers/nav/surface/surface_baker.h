@@ -8,6 +8,10 @@
 #include "bakers/nav/surface/tile_mesh.h"
 #include "formats/common/diagnostic.h"
 
+namespace ovenbird {
+class PartCache;
+}
+
 namespace ovenbird::nav {
 
 /// A scene and its solids. Immutable, so profiles and rebakes share it.
@@ -50,10 +54,10 @@ public:
 
     /// Gives nothing when cancelled, or after an error (which names no file). With nothing walkable, the
     /// surface has no tiles. With the same geometry object and settings as last time, the scene is not read
-    /// again.
+    /// again. `cache` supplies and keeps tiles beyond the life of this baker.
     std::optional<Surface> bake(const std::shared_ptr<const Geometry>& geometry,
                                 const SurfaceSettings& settings, std::span<const Volume> volumes,
-                                Progress& progress, Diagnostics& diagnostics);
+                                Progress& progress, Diagnostics& diagnostics, PartCache* cache = nullptr);
 
     /// How many tiles the last bake had to work out from the geometry.
     std::size_t tiles_redone() const;

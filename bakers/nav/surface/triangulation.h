@@ -106,6 +106,18 @@ public:
     void restore_delaunay(std::vector<Id>* changed = nullptr,
                           float limit = std::numeric_limits<float>::infinity());
 
+    /// Calls visit(vector) for all that a mesh holds. `mesh` may be const.
+    template <class Mesh, class Visit>
+    static void for_each_array(Mesh& mesh, Visit visit) {
+        visit(mesh.vertices_);
+        visit(mesh.leaving_);
+        visit(mesh.starts_);
+        visit(mesh.twins_);
+        visit(mesh.labels_);
+        visit(mesh.changed_);
+        visit(mesh.is_changed_);
+    }
+
 private:
     Id add_triangle(Label label);
     void set(Id triangle, const Corners& corners, const Corners& twins);

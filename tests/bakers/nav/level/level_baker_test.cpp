@@ -1,6 +1,6 @@
-#include "bakers/nav/level/mesh_library.h"
 #include "bakers/nav/level/reach.h"
 #include "bakers/nav/level/settings.h"
+#include "formats/common/wildcard.h"
 #include "tests/bakers/nav/level/yard.h"
 
 namespace ovenbird::nav {
