@@ -20,9 +20,11 @@ void run(const Arguments& arguments, Session& session) {
     Diagnostics& diagnostics = session.diagnostics();
     if (arguments.depfile.lexically_normal() == arguments.output.lexically_normal())
         return session.wrong_usage("the depfile and the asset need different names");
+    BakeOptions options = arguments.options;
+    options.checkpoint = std::filesystem::path(arguments.output) += ".checkpoint";
     FileProvider files;
-    const std::optional<Baked> baked = bake_input(
-        {arguments.input, arguments.options, files, session.progress(), diagnostics}, arguments.threads);
+    const std::optional<Baked> baked =
+        bake_input({arguments.input, options, files, session.progress(), diagnostics}, arguments.threads);
     if (arguments.werror) diagnostics = warnings_as_errors(diagnostics);
     if (!baked || diagnostics.has_errors()) return;
     const std::vector<std::filesystem::path> inputs = files.requested();

@@ -37,6 +37,8 @@ struct BakeOptions {
     /// The bytes will be thrown away, so a baker may skip training and tuning, and give an empty asset.
     bool check_only = false;
     PartCache* parts = nullptr;
+    /// Where a long bake may keep its state, to resume after an interruption. Empty for nowhere.
+    std::filesystem::path checkpoint;
 };
 
 /// A baker prints nothing and reads only through `files`.

@@ -51,7 +51,7 @@ public:
         }
         std::optional<RecordedAsset> made = cache_.find_asset(wanted, root_, files_);
         const Outcome success = made ? Outcome::reused : Outcome::baked;
-        if (!made) made = bake(wanted, progress);
+        if (!made) made = bake(wanted, file, progress);
         built.outcome = progress.cancelled() ? Outcome::skipped : Outcome::failed;
         if (!accept(made->record, built) || made->record.asset.empty() ||
             !write_file(file, made->bytes, built.diagnostics))
@@ -97,9 +97,10 @@ private:
     }
 
     /// After a failure the record names no asset.
-    RecordedAsset bake(BuildRecord record, Progress& progress) {
+    RecordedAsset bake(BuildRecord record, fs::path asset_file, Progress& progress) {
         BakeOptions options = options_.bake;
         options.parts = &cache_;
+        options.checkpoint = asset_file += ".checkpoint";
         DigestingFiles files;
         Diagnostics found;
         std::optional<Baked> baked = bake_on_shared_threads(

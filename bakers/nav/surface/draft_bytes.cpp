@@ -7,7 +7,9 @@ namespace ovenbird::nav::surface {
 std::vector<std::byte> draft_to_bytes(const Draft& draft) {
     std::vector<std::byte> bytes;
     const auto append = [&](std::span<const std::byte> more) {
-        bytes.insert(bytes.end(), more.begin(), more.end());
+        const std::size_t start = bytes.size();
+        bytes.resize(start + more.size());
+        std::ranges::copy(more, bytes.data() + start);
     };
     const auto put = [&](const auto& array) {
         append(std::as_bytes(std::span<const std::size_t>(std::array{array.size()})));
