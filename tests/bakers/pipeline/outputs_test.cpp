@@ -136,7 +136,7 @@ TEST_F(Diff, SpeaksOfAQuestsOwnElementsAndRefusesAnotherKind) {
     };
     const fs::path one = bake("one.quest.json", campaign(1));
     EXPECT_THAT(run_ovenbird({"diff", one, bake("two.quest.json", campaign(2))}).out,
-                AllOf(HasSubstr("event \"find\" fires"), HasSubstr("key +1"), HasSubstr("key +2")));
+                AllOf(HasSubstr("event \"find.end\" fires"), HasSubstr("key +1"), HasSubstr("key +2")));
     const Outcome mixed = run_ovenbird({"diff", one, bake("floor.obj", floor_with_boxes(20))});
     EXPECT_EQ(mixed.status, 1);
     EXPECT_THAT(mixed.err, HasSubstr("diff.different-kinds"));
