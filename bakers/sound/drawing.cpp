@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "formats/common/text.h"
+#include "bakers/common/markup.h"
 #include "runtime/src/sound/path.h"
 
 namespace ovenbird::sound {
@@ -14,16 +14,6 @@ namespace {
 constexpr float kSide = 800;
 constexpr float kMargin = 70;
 constexpr std::array kColours{"#d97a00", "#0b8bbd", "#cc3d96", "#2f9a3a", "#7a55e0", "#d9482b"};
-
-std::string as_xml(std::string_view text) {
-    std::string out;
-    for (const char letter : printable(text))
-        out += letter == '&'   ? "&amp;"
-               : letter == '<' ? "&lt;"
-               : letter == '>' ? "&gt;"
-                               : std::string(1, letter);
-    return out;
-}
 
 /// In the world.
 std::vector<Motion> trace(const Curve& curve, Space space, const Listener& listener) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "bakers/common/settings.h"
 #include "bakers/sound/baker.h"
 #include "bakers/sound/drawing.h"
 #include "bakers/sound/tracks.h"
@@ -15,26 +16,6 @@
 
 namespace ovenbird::sound {
 namespace {
-
-/// Reads settings from the command line by the rules of a source's own.
-bool read_settings(std::span<const Setting> settings, Diagnostics& diagnostics, std::string_view text_key,
-                   const json::Fields::Reader& reader) {
-    json::Value object = json::Object();
-    for (const auto& [key, text] : settings) {
-        json::Value value = text;
-        if (const std::optional<double> number = parse_number(text); number && key != text_key)
-            value = *number;
-        if ((text == "true" || text == "false") && key != text_key) value = text == "true";
-        object.set(key, std::move(value));
-    }
-    Diagnostics faults;
-    const bool valid = json::Fields::read_object(object, {}, faults, reader);
-    for (const Diagnostic& fault : faults.all()) {
-        diagnostics.error(fault.code == "json.unknown-key" ? "setting.unknown" : "setting.bad-value",
-                          "in the settings: " + fault.message);
-    }
-    return valid;
-}
 
 std::optional<Baked> bake(const BakeRequest& request) {
     const std::optional<Bytes> text = request.files.read(request.input, request.diagnostics);
