@@ -119,6 +119,74 @@ std::optional<Scanner> find_header(std::string_view text, std::span<const std::s
     return best;
 }
 
+/// Takes off the byte order mark.
+bool accept_text(std::string_view& text, const std::filesystem::path& file, Diagnostics& diagnostics) {
+    if (text.size() > kMaxBytes) {
+        diagnostics.error("csv.too-large", fmt::format("the table is larger than {} MiB", kMaxBytes >> 20),
+                          file);
+        return false;
+    }
+    if (!is_utf8(text)) {
+        diagnostics.error("csv.not-utf8", "the file is not UTF-8 text; save it as \"CSV UTF-8\"", file);
+        return false;
+    }
+    if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+    return true;
+}
+
+void trim_cells(Row& row, char separator) {
+    for (std::string& cell : row.cells) cell = std::string(trimmed(cell));
+    if (separator == ' ') std::erase(row.cells, "");
+    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+}
+
+Row as_numbers(Row row, char separator) {
+    for (std::size_t index = 0; index < row.cells.size(); ++index) {
+        std::string& cell = row.cells[index];
+        if (const std::size_t comment = cell.find('#'); comment != std::string::npos) {
+            // A spreadsheet writes a failed formula as #DIV/0! or #N/A, which must not pass for a comment.
+            const bool failed = cell.ends_with('!') || cell.ends_with('?') || cell == "#N/A";
+            if (!failed || cell.find(' ') != std::string::npos) {
+                cell.resize(comment);
+                row.cells.resize(index + 1);
+            }
+        }
+        std::string pointed = cell;
+        std::ranges::replace(pointed, ',', '.');
+        if (parse_number(trimmed(pointed))) cell = std::move(pointed);
+    }
+    trim_cells(row, separator);
+    return row;
+}
+
+struct NumbersStart {
+    Scanner scanner;  ///< Stands before the first row of numbers.
+    std::size_t numbers = 0;
+    Row header;
+};
+
+std::optional<NumbersStart> find_numbers(std::string_view text, char separator) {
+    Scanner scanner(text, separator);
+    std::vector<Row> above;
+    while (above.size() <= kMaxRowsAboveHeader && !scanner.at_end()) {
+        NumbersStart start{scanner};
+        Row row = scanner.next_row();
+        const std::vector<std::string> cells = as_numbers(row, separator).cells;
+        for (const std::string& cell : cells) start.numbers += parse_number(cell) || to_lower(cell) == "nan";
+        // Words and numbers between spaces are a title.
+        if (start.numbers >= 2 && (separator != ' ' || start.numbers == cells.size())) {
+            for (Row& names : above) {
+                if (names.cells.size() >= cells.size()) start.header = std::move(names);
+            }
+            return start;
+        }
+        if (row.cells[0].starts_with('#')) row.cells[0].erase(0, 1);
+        trim_cells(row, separator);
+        if (!row.cells.empty()) above.push_back(std::move(row));
+    }
+    return std::nullopt;
+}
+
 bool looks_like_formula(std::string_view text) {
     const std::size_t first = text.find_first_not_of("' \t\r\n");
     return first != std::string_view::npos &&
@@ -145,13 +213,7 @@ std::optional<Table> read(std::string_view text, std::span<const std::string_vie
         diagnostics.error(code, std::move(message), file, {line});
         return std::nullopt;
     };
-    if (text.size() > kMaxBytes) {
-        return refuse("csv.too-large", fmt::format("the table is larger than {} MiB", kMaxBytes >> 20));
-    }
-    if (!is_utf8(text)) {
-        return refuse("csv.not-utf8", "the file is not UTF-8 text; save it as \"CSV UTF-8\"");
-    }
-    if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+    if (!accept_text(text, file, diagnostics)) return std::nullopt;
 
     Table table;
     std::optional<Scanner> scanner = find_header(text, required, table);
@@ -188,6 +250,38 @@ std::optional<Table> read(std::string_view text, std::span<const std::string_vie
         }
         row.cells.resize(width);
         table.rows.push_back(std::move(row));
+    }
+    return table;
+}
+
+std::optional<Table> read_numbers(std::string_view text, const std::filesystem::path& file,
+                                  Diagnostics& diagnostics) {
+    if (!accept_text(text, file, diagnostics)) return std::nullopt;
+    Table table;
+    std::optional<NumbersStart> best;
+    for (const char separator : {';', '\t', '|', ',', ' '}) {
+        std::optional<NumbersStart> start = find_numbers(text, separator);
+        if (!start || (best && start->numbers <= best->numbers)) continue;
+        best = std::move(start);
+        table.separator = separator;
+    }
+    if (!best) {
+        diagnostics.error("csv.no-numbers", "no row near the top holds two or more numbers", file);
+        return std::nullopt;
+    }
+    table.header = std::move(best->header);
+    for (std::size_t cells = 0; !best->scanner.at_end();) {
+        Row row = as_numbers(best->scanner.next_row(), table.separator);
+        if (const char* fault = best->scanner.fault()) {
+            diagnostics.error("csv.syntax", fault, file, {row.line});
+            return std::nullopt;
+        }
+        if ((cells += row.cells.size()) > kMaxCells) {
+            diagnostics.error("csv.too-large", fmt::format("the table has more than {} cells", kMaxCells),
+                              file, {row.line});
+            return std::nullopt;
+        }
+        if (!row.cells.empty()) table.rows.push_back(std::move(row));
     }
     return table;
 }

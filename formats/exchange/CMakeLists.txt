@@ -9,3 +9,5 @@ ovenbird_library(ovenbird_sound_exchange
     PRIVATE Eigen3::Eigen PkgConfig::mysofa PkgConfig::sndfile)
 target_compile_definitions(ovenbird_sound_exchange PRIVATE EIGEN_MPL2_ONLY)
 set_source_files_properties(sofa.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_KEMAR_FILE="${OVENBIRD_KEMAR_FILE}")
+
+ovenbird_library(ovenbird_track_csv SOURCES track_csv.cpp PUBLIC ovenbird_source)
