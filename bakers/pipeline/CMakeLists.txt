@@ -4,7 +4,7 @@ ovenbird_library(ovenbird_pipeline
         inputs.cpp kinds.cpp letter_case.cpp manifest.cpp project_build.cpp project_check.cpp readable.cpp record.cpp
         report.cpp store.cpp targets.cpp waivers.cpp watch.cpp
     PUBLIC ovenbird_baker
-    PRIVATE TBB::tbb ovenbird_nav_level ovenbird_quest ovenbird_rules ovenbird_sound)
+    PRIVATE TBB::tbb ovenbird_nav_level ovenbird_quest ovenbird_race ovenbird_rules ovenbird_sound)
 target_link_libraries(ovenbird_pipeline PRIVATE PkgConfig::xxhash pugixml::pugixml)
 # Many small files with the same headers compile several times sooner as one. The linter wants them apart.
 if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)

@@ -2,6 +2,7 @@
 
 #include "bakers/nav/level/kind.h"
 #include "bakers/quest/kind.h"
+#include "bakers/race/kind.h"
 #include "bakers/rules/kind.h"
 #include "bakers/sound/kind.h"
 #include "formats/common/text.h"
@@ -9,7 +10,8 @@
 namespace ovenbird {
 
 std::span<const Kind> kinds() {
-    static const std::vector<Kind> table{nav::kind(), quest::kind(), rules::kind(), sound::kind()};
+    static const std::vector<Kind> table{nav::kind(), quest::kind(), rules::kind(), sound::kind(),
+                                         track::kind()};
     return table;
 }
 
