@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+include(${PROJECT_SOURCE_DIR}/cmake/sanitized.cmake)
 
 ovenbird_library(ovenbird_test_support
     SOURCES support/support.cpp
@@ -17,6 +18,9 @@ function(ovenbird_test name)
     target_precompile_headers(test-${name} REUSE_FROM ovenbird_test_support)
     gtest_discover_tests(test-${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
         PROPERTIES TIMEOUT 600)
+    if(CMAKE_CURRENT_SOURCE_DIR MATCHES /tests/runtime/)
+        ovenbird_sanitized_test(test-${name})
+    endif()
 endfunction()
 
 ovenbird_library(ovenbird_test_acoustics SOURCES support/acoustics.cpp PUBLIC ovenbird_sound)
@@ -29,3 +33,4 @@ if(OVENBIRD_EDITOR)
     add_subdirectory(editor)
 endif()
 add_subdirectory(bench)
+add_subdirectory(fuzz)
