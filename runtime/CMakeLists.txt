@@ -30,6 +30,7 @@ add_subdirectory(src/nav)
 add_subdirectory(src/sound)
 add_subdirectory(src/rules)
 add_subdirectory(src/race)
+add_subdirectory(src/behaviour)
 
 # These gather the parts above.
 add_subdirectory(src/c)
