@@ -50,15 +50,16 @@ Compiler::Compiler(const source::BehaviourFile& file, std::filesystem::path path
     : file_(file), path_(std::move(path)), diagnostics_(diagnostics), errors_before_(diagnostics.error_count()),
       blackboard_(team_keys_last(file.blackboard)), variables_(source::variables_of(blackboard_)), conditions_(variables_) {}
 
-void Compiler::focus(const std::string& element, source::Origin origin) {
+void Compiler::focus(const std::string& element, source::Origin origin, std::string_view sort) {
     element_ = element;
+    sort_ = sort;
     place_ = origin.place;
 }
 
 void Compiler::complain(std::string code, std::string message, Place place, Severity severity) {
-    message = fmt::format("\"{}\": {}", element_, message);
+    message = fmt::format("{}{}\"{}\": {}", sort_, sort_.empty() ? "" : " ", element_, message);
     if (!said_.insert(message).second) return;
-    diagnostics_.add({severity, std::move(code), std::move(message), path_, place.line != 0 ? place : place_, element_});
+    diagnostics_.add({severity, std::move(code), std::move(message), path_, place.line != 0 ? place : place_, sort_.empty() ? element_ : fmt::format("{}:{}", sort_, element_)});
 }
 
 void Compiler::unknown(std::string_view what, std::string_view id, std::span<const std::string> known) {
@@ -299,19 +300,19 @@ void Compiler::check_scenario() {
         }
     };
     for (const source::ScenarioAgent& agent : scenario.agents) {
-        focus(agent.id, agent.origin);
+        focus(agent.id, agent.origin, "agent");
         if (source::find_by_id(file_.behaviours, agent.behaviour) == nullptr)
             unknown("behaviour", agent.behaviour, source::ids_of(file_.behaviours));
         check_values(agent.set);
     }
     for (const source::ScenarioEvent& event : scenario.events) {
-        focus(event.id, event.origin);
+        focus(event.id, event.origin, "event");
         if (!event.agent.empty() && source::find_by_id(scenario.agents, event.agent) == nullptr)
             unknown("agent", event.agent, source::ids_of(scenario.agents));
         check_values(event.set);
     }
     for (const source::ScenarioStandIn& stand_in : scenario.stand_ins) {
-        focus(stand_in.id, stand_in.origin);
+        focus(stand_in.id, stand_in.origin, "stand-in");
         if (source::find_by_id(file_.actions, stand_in.id) == nullptr) unknown("action", stand_in.id, source::ids_of(file_.actions));
     }
 }
@@ -370,7 +371,7 @@ std::optional<Bytes> Compiler::run() {
     }
     for (Finding& finding : prove(tables, written_by_actions_)) {
         const bool is_key = finding.code == kNeverWritten;
-        focus(finding.element, is_key ? slots_.at(finding.element).key.origin : source::Origin{places.at(finding.element)});
+        focus(finding.element, is_key ? slots_.at(finding.element).key.origin : source::Origin{places.at(finding.element)}, is_key ? "key" : "");
         complain(std::string(finding.code), std::move(finding.message), {}, Severity::warning);
     }
     return bytes;

@@ -46,7 +46,7 @@ format::Signature Compiler::add_signature(const std::string& id, std::span<const
 
 void Compiler::add_vocabulary() {
     for (const BehaviourKey& key : blackboard_) {
-        focus(key.id, key.origin);
+        focus(key.id, key.origin, "key");
         const auto name = [&](const std::string& id, Slot slot) {
             if (!slots_.emplace(id, std::move(slot)).second)
                 complain("source.duplicate-id", fmt::format("\"{}\" names a key and a part of a point", id));
@@ -61,21 +61,21 @@ void Compiler::add_vocabulary() {
     }
     settings_.key_count = size_of(keys_);
     for (const source::BehaviourMotive& motive : file_.motives) {
-        focus(motive.id, motive.origin);
+        focus(motive.id, motive.origin, "key");
         const std::uint32_t key = number_key(motive.id);
         if (key >= settings_.own_key_count && slots_.contains(motive.id))
             complain("behaviour.team-motive", "a motive belongs to one agent, so its key cannot be the team's");
         motives_.push_back({key, motive.decay, add_curve(motive.urgency)});
     }
     for (const source::BehaviourAction& action : file_.actions) {
-        focus(action.id, action.origin);
+        focus(action.id, action.origin, "action");
         actions_.push_back(add_signature(action.id, action.parameters));
         if (actions_.back().keys.count > kMaxArguments)
             complain("behaviour.too-large", fmt::format("an action takes at most {} numbers, and a point is three", kMaxArguments));
         for (const std::string& key : action.writes) find_key(key);
     }
     for (const source::BehaviourRelation& relation : file_.relations) {
-        focus(relation.id, relation.origin);
+        focus(relation.id, relation.origin, "relation");
         relations_.push_back(add_signature(relation.id, relation.fields));
         if (std::ranges::count(relation.fields, KeyType::point, &BehaviourKey::type) > 0) {
             complain("condition.type-mismatch", "a fact's fields are numbers, flags and choices");

@@ -40,8 +40,8 @@ private:
         std::map<std::string_view, std::uint32_t> placed;
     };
 
-    /// Messages are about this element until the next call.
-    void focus(const std::string& element, source::Origin origin);
+    /// Messages are about this element until the next call. Nodes and behaviours have no `sort`.
+    void focus(const std::string& element, source::Origin origin, std::string_view sort = {});
     void complain(std::string code, std::string message, Place place = {}, Severity severity = Severity::error);
     void unknown(std::string_view what, std::string_view id, std::span<const std::string> known);
     Complain complainer();
@@ -86,6 +86,7 @@ private:
     std::size_t errors_before_;
     std::set<std::string> said_;  ///< A subtree is compiled for each use, and complains once.
     std::string element_;
+    std::string_view sort_;
     Place place_;
 
     std::vector<source::BehaviourKey> blackboard_;  ///< The agent's keys, then the team's.

@@ -113,7 +113,7 @@ private:
             }
             if (!is_read || is_written) continue;
             findings_.push_back({kNeverWritten, std::string(t_[t_.keys[first].id]),
-                                 "the key is read and never written; if the game writes it, mark it as \"input\""});
+                                 "it is read and never written; if the game writes it, mark it as \"input\""});
         }
     }
 

@@ -11,3 +11,8 @@ target_compile_definitions(ovenbird_sound_exchange PRIVATE EIGEN_MPL2_ONLY)
 set_source_files_properties(sofa.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_KEMAR_FILE="${OVENBIRD_KEMAR_FILE}")
 
 ovenbird_library(ovenbird_track_csv SOURCES track_csv.cpp PUBLIC ovenbird_source)
+ovenbird_library(ovenbird_behaviortree
+    SOURCES behaviortree.cpp behaviortree_script.cpp behaviortree_types.cpp
+    PUBLIC ovenbird_source
+    PRIVATE pugixml::pugixml)
+ovenbird_compile_quickly(ovenbird_behaviortree)
