@@ -19,12 +19,14 @@ const source::BehaviourRelation* Compiler::find_relation(const BehaviourFact& fa
     }
     check_bound(fact.fields, relation->fields, "field");
     // One that breaks a limit has been reported.
-    const bool usable = relation->fields.size() <= kMaxFields && source::variables_of(relation->fields).size() == relation->fields.size();
+    const bool usable = relation->fields.size() <= kMaxFields &&
+                        source::variables_of(relation->fields).size() == relation->fields.size();
     return usable ? relation : nullptr;
 }
 
 /// The tests read the row `shift` places further left than `row` has it.
-baked::ConditionRef Compiler::add_match_tests(const source::Conditions& conditions, std::span<const source::Variable> row, std::uint32_t shift) {
+baked::ConditionRef Compiler::add_match_tests(const source::Conditions& conditions,
+                                              std::span<const source::Variable> row, std::uint32_t shift) {
     ConditionCompiler compiler(row);
     const baked::ConditionRef start = compiler.add(conditions, complainer());
     if (start >= baked::kNever) return start;
@@ -51,7 +53,8 @@ std::uint32_t Compiler::add_junction(Junction junction) {
     std::uint32_t* link = &junctions_[junction.parent].first_child;
     for (; *link != 0; link = &junctions_[*link].next_sibling) {
         const Junction& other = junctions_[*link];
-        if (is_pattern && other.type == junction.type && other.alpha == junction.alpha && other.condition == junction.condition)
+        if (is_pattern && other.type == junction.type && other.alpha == junction.alpha &&
+            other.condition == junction.condition)
             return *link;
     }
     *link = size_of(junctions_);
@@ -79,7 +82,8 @@ std::uint32_t Compiler::add_pattern(const BehaviourFact& pattern, std::uint32_t 
         const bool is_variable = text != nullptr && text->starts_with('?');
         if (is_variable && known.try_emplace(*text, Slot{base + at, field}).second) continue;
         row[base + at] = source::variables_of({&field, 1}).front();
-        source::Condition& equal = conditions.emplace_back(source::Condition{.variable = field.id, .origin = pattern.origin});
+        source::Condition& equal =
+            conditions.emplace_back(source::Condition{.variable = field.id, .origin = pattern.origin});
         if (is_variable) {
             equal.other = *text;
         } else if (text != nullptr) {
@@ -90,7 +94,8 @@ std::uint32_t Compiler::add_pattern(const BehaviourFact& pattern, std::uint32_t 
             equal.value = *flag;
         } else {
             conditions.pop_back();
-            complain("condition.type-mismatch", "a pattern takes constants and variables; test keys in the rule's \"when\"");
+            complain("condition.type-mismatch",
+                     "a pattern takes constants and variables; test keys in the rule's \"when\"");
         }
     }
     for (const auto& [name, slot] : known) {
@@ -109,27 +114,34 @@ std::uint32_t Compiler::add_pattern(const BehaviourFact& pattern, std::uint32_t 
         });
         (joins ? of_the_match : of_the_fact).push_back(condition);
     }
-    const format::Alpha alpha{static_cast<std::uint32_t>(relation - file_.relations.data()), add_match_tests(of_the_fact, row, base), 0};
+    const format::Alpha alpha{static_cast<std::uint32_t>(relation - file_.relations.data()),
+                              add_match_tests(of_the_fact, row, base), 0};
     const auto same = std::ranges::find_if(alphas_, [&](const format::Alpha& other) {
         return other.relation == alpha.relation && other.condition == alpha.condition;
     });
     const auto index = static_cast<std::uint32_t>(same - alphas_.begin());
     if (same == alphas_.end()) alphas_.push_back(alpha);
     if (!pattern.absent) variables = known;
-    return add_junction({.type = pattern.absent ? Junction::kAbsent : Junction::kJoin, .parent = parent, .alpha = index,
+    return add_junction({.type = pattern.absent ? Junction::kAbsent : Junction::kJoin,
+                         .parent = parent,
+                         .alpha = index,
                          .condition = add_match_tests(of_the_match, row, 0)});
 }
 
 void Compiler::add_deed(const BehaviourFact& fact, bool asserts, const Slots& variables) {
     const source::BehaviourRelation* relation = find_relation(fact);
     if (relation == nullptr) return;
-    format::Deed deed{static_cast<std::uint32_t>(relation - file_.relations.data()), index_of(fact.audience), asserts ? 1U : 0U, {}};
+    format::Deed deed{static_cast<std::uint32_t>(relation - file_.relations.data()),
+                      index_of(fact.audience),
+                      asserts ? 1U : 0U,
+                      {}};
     for (std::size_t at = 0; at < relation->fields.size(); ++at) {
         const source::BehaviourKey& field = relation->fields[at];
         if (const source::BehaviourBinding* given = source::find_by_id(fact.fields, field.id)) {
             deed.fields[at] = operands(given->value, field, &variables).front();
         } else {
-            complain("behaviour.missing-value", fmt::format("\"{}\" needs a value for \"{}\"", relation->id, field.id));
+            complain("behaviour.missing-value",
+                     fmt::format("\"{}\" needs a value for \"{}\"", relation->id, field.id));
         }
     }
     deeds_.push_back(deed);
@@ -144,7 +156,8 @@ void Compiler::add_rule(const source::BehaviourNode& from, format::Node& node) {
         if (junctions_.empty()) junctions_.push_back({.type = Junction::kRoot, .condition = baked::kAlways});
         std::uint32_t junction = 0;
         for (const BehaviourFact& pattern : from.match) junction = add_pattern(pattern, junction, variables);
-        rule.terminal = add_junction({.type = Junction::kTerminal, .parent = junction, .condition = baked::kAlways});
+        rule.terminal =
+            add_junction({.type = Junction::kTerminal, .parent = junction, .condition = baked::kAlways});
     }
     const std::uint32_t first = size_of(deeds_);
     for (const BehaviourFact& fact : from.retracts) add_deed(fact, false, variables);

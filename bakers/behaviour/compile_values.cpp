@@ -12,7 +12,9 @@ using format::Operand;
 using source::BehaviourKey;
 using source::BehaviourValue;
 
-std::uint32_t width_of(const BehaviourKey& key) { return key.type == KeyType::point ? 3 : 1; }
+std::uint32_t width_of(const BehaviourKey& key) {
+    return key.type == KeyType::point ? 3 : 1;
+}
 
 BehaviourValue initial_of(const BehaviourKey& key) {
     if (key.initial) return *key.initial;
@@ -27,14 +29,16 @@ void Compiler::add_key(const BehaviourKey& key) {
     const std::vector<source::Variable> parts = source::variables_of({&key, 1});
     check_variable({key.id, "", parts.front().type, "", key.choices, key.origin}, complainer());
     if (key.initial && std::holds_alternative<source::BlackboardRef>(*key.initial)) {
-        complain("condition.type-mismatch", fmt::format("\"{}\" must start as a constant", key.id), key.origin.place);
+        complain("condition.type-mismatch", fmt::format("\"{}\" must start as a constant", key.id),
+                 key.origin.place);
     }
     const Operands initial = operands(initial_of(key), key);
     const format::Range choices{size_of(choices_), size_of(key.choices)};
     for (const std::string& choice : key.choices) choices_.push_back(text_.add(choice));
     for (std::size_t axis = 0; axis < parts.size(); ++axis) {
-        keys_.push_back({text_.add(axis == 0 ? key.id : parts[axis].id), index_of(axis == 0 ? key.type : KeyType::number),
-                         key.input ? 1U : 0U, initial[axis].constant, choices});
+        keys_.push_back({text_.add(axis == 0 ? key.id : parts[axis].id),
+                         index_of(axis == 0 ? key.type : KeyType::number), key.input ? 1U : 0U,
+                         initial[axis].constant, choices});
     }
 }
 
@@ -54,7 +58,8 @@ void Compiler::add_vocabulary() {
         std::uint32_t index = size_of(keys_);
         name(key.id, {index, key});
         if (key.type == KeyType::point) {
-            for (const source::Variable& axis : source::variables_of({&key, 1})) name(axis.id, {index++, {.id = axis.id}});
+            for (const source::Variable& axis : source::variables_of({&key, 1}))
+                name(axis.id, {index++, {.id = axis.id}});
         }
         add_key(key);
         if (!key.team) settings_.own_key_count = size_of(keys_);
@@ -64,14 +69,16 @@ void Compiler::add_vocabulary() {
         focus(motive.id, motive.origin, "key");
         const std::uint32_t key = number_key(motive.id);
         if (key >= settings_.own_key_count && slots_.contains(motive.id))
-            complain("behaviour.team-motive", "a motive belongs to one agent, so its key cannot be the team's");
+            complain("behaviour.team-motive",
+                     "a motive belongs to one agent, so its key cannot be the team's");
         motives_.push_back({key, motive.decay, add_curve(motive.urgency)});
     }
     for (const source::BehaviourAction& action : file_.actions) {
         focus(action.id, action.origin, "action");
         actions_.push_back(add_signature(action.id, action.parameters));
         if (actions_.back().keys.count > kMaxArguments)
-            complain("behaviour.too-large", fmt::format("an action takes at most {} numbers, and a point is three", kMaxArguments));
+            complain("behaviour.too-large",
+                     fmt::format("an action takes at most {} numbers, and a point is three", kMaxArguments));
         for (const std::string& key : action.writes) find_key(key);
     }
     for (const source::BehaviourRelation& relation : file_.relations) {
@@ -96,16 +103,19 @@ std::uint32_t Compiler::number_key(std::string_view id, bool or_flag) {
     const Slot* slot = find_key(id);
     if (slot == nullptr) return 0;
     if (slot->key.type != KeyType::number && !(or_flag && slot->key.type == KeyType::flag))
-        complain("condition.type-mismatch", fmt::format("the key \"{}\" must be a number{}", id, or_flag ? " or a flag" : ""));
+        complain("condition.type-mismatch",
+                 fmt::format("the key \"{}\" must be a number{}", id, or_flag ? " or a flag" : ""));
     return slot->index;
 }
 
 /// One for each float of the target, also after an error.
-Compiler::Operands Compiler::operands(const BehaviourValue& value, const BehaviourKey& target, const Slots* variables) {
+Compiler::Operands Compiler::operands(const BehaviourValue& value, const BehaviourKey& target,
+                                      const Slots* variables) {
     Operands out(width_of(target), Operand{});
     const auto take = [&](const Slot& slot, std::string_view name, std::uint32_t source) {
         if (slot.key.type != target.type || slot.key.choices != target.choices) {
-            complain("condition.type-mismatch", fmt::format("\"{}\" and \"{}\" do not take the same values", target.id, name));
+            complain("condition.type-mismatch",
+                     fmt::format("\"{}\" and \"{}\" do not take the same values", target.id, name));
             return;
         }
         for (std::uint32_t axis = 0; axis < out.size(); ++axis) out[axis] = {source, slot.index + axis, 0};
@@ -121,7 +131,8 @@ Compiler::Operands Compiler::operands(const BehaviourValue& value, const Behavio
             complain("behaviour.unbound-variable", fmt::format("no pattern gives \"{}\" a value", *text));
         }
     } else if ((point != nullptr) != (target.type == KeyType::point)) {
-        complain("condition.type-mismatch", fmt::format("\"{}\" takes a {}, not {}", target.id, source::kKeyTypeNames[index_of(target.type)],
+        complain("condition.type-mismatch", fmt::format("\"{}\" takes a {}, not {}", target.id,
+                                                        source::kKeyTypeNames[index_of(target.type)],
                                                         json::write_line(source::value_to_json(value))));
     } else if (point != nullptr) {
         out = {{.constant = point->x}, {.constant = point->y}, {.constant = point->z}};
@@ -129,12 +140,14 @@ Compiler::Operands Compiler::operands(const BehaviourValue& value, const Behavio
         source::Literal literal = text != nullptr ? source::Literal(*text) : source::Literal(false);
         if (const auto* number = std::get_if<double>(&value)) literal = *number;
         if (const bool* flag = std::get_if<bool>(&value)) literal = *flag;
-        out[0].constant = encode_value(literal, source::variables_of({&target, 1}).front(), place_, complainer());
+        out[0].constant =
+            encode_value(literal, source::variables_of({&target, 1}).front(), place_, complainer());
     }
     return out;
 }
 
-void Compiler::check_bound(const source::BehaviourBindings& bindings, std::span<const BehaviourKey> keys, std::string_view what) {
+void Compiler::check_bound(const source::BehaviourBindings& bindings, std::span<const BehaviourKey> keys,
+                           std::string_view what) {
     for (const source::BehaviourBinding& binding : bindings) {
         if (source::find_by_id(keys, binding.id) == nullptr) unknown(what, binding.id, source::ids_of(keys));
     }
@@ -163,7 +176,8 @@ format::Range Compiler::add_changes(const source::BehaviourNode& node, const Slo
             if (slot == nullptr) continue;
             if (adds && slot->key.type != KeyType::point) number_key(change.id);
             std::uint32_t key = slot->index;
-            for (const Operand& operand : operands(change.value, slot->key, variables)) changes_.push_back({key++, adds ? 1U : 0U, operand});
+            for (const Operand& operand : operands(change.value, slot->key, variables))
+                changes_.push_back({key++, adds ? 1U : 0U, operand});
         }
     }
     return since(first, changes_);
@@ -178,10 +192,15 @@ void Compiler::add_call(const source::BehaviourNode& from, format::Node& node) {
     for (const BehaviourKey& parameter : action->parameters) {
         const source::BehaviourBinding* given = source::find_by_id(from.with, parameter.id);
         if (given == nullptr && !parameter.initial && !parameter.output)
-            complain("behaviour.missing-value", fmt::format("\"{}\" needs a value for \"{}\"", action->id, parameter.id));
-        if (given != nullptr && parameter.output && !std::holds_alternative<source::BlackboardRef>(given->value))
-            complain("condition.type-mismatch", fmt::format("\"{}\" is written by the action, so it takes {{\"key\": …}}", parameter.id));
-        for (const Operand& operand : operands(given != nullptr ? given->value : initial_of(parameter), parameter)) {
+            complain("behaviour.missing-value",
+                     fmt::format("\"{}\" needs a value for \"{}\"", action->id, parameter.id));
+        if (given != nullptr && parameter.output &&
+            !std::holds_alternative<source::BlackboardRef>(given->value))
+            complain(
+                "condition.type-mismatch",
+                fmt::format("\"{}\" is written by the action, so it takes {{\"key\": …}}", parameter.id));
+        for (const Operand& operand :
+             operands(given != nullptr ? given->value : initial_of(parameter), parameter)) {
             const bool is_key = operand.source == Operand::kKey;
             arguments_.push_back(operand.constant);
             argument_keys_.push_back(is_key ? KeyIndex{operand.index} : KeyIndex::none);
@@ -193,7 +212,8 @@ void Compiler::add_call(const source::BehaviourNode& from, format::Node& node) {
     for (const std::string& key : action->writes) {
         const auto slot = slots_.find(key);
         if (slot == slots_.end()) continue;
-        for (std::uint32_t axis = 0; axis < width_of(slot->second.key); ++axis) written_by_actions_.insert(slot->second.index + axis);
+        for (std::uint32_t axis = 0; axis < width_of(slot->second.key); ++axis)
+            written_by_actions_.insert(slot->second.index + axis);
     }
 }
 

@@ -1,4 +1,5 @@
-// The state of one compilation. compile.cpp has the vocabulary and the nodes, and the other files what they say.
+// The state of one compilation. compile.cpp has the vocabulary and the nodes, and the other files what they
+// say.
 #pragma once
 
 #include <map>
@@ -42,7 +43,8 @@ private:
 
     /// Messages are about this element until the next call. Nodes and behaviours have no `sort`.
     void focus(const std::string& element, source::Origin origin, std::string_view sort = {});
-    void complain(std::string code, std::string message, Place place = {}, Severity severity = Severity::error);
+    void complain(std::string code, std::string message, Place place = {},
+                  Severity severity = Severity::error);
     void unknown(std::string_view what, std::string_view id, std::span<const std::string> known);
     Complain complainer();
 
@@ -52,8 +54,10 @@ private:
     format::Signature add_signature(const std::string& id, std::span<const source::BehaviourKey> keys);
     const Slot* find_key(std::string_view id);
     std::uint32_t number_key(std::string_view id, bool or_flag = false);
-    Operands operands(const source::BehaviourValue& value, const source::BehaviourKey& target, const Slots* variables = nullptr);
-    void check_bound(const source::BehaviourBindings& bindings, std::span<const source::BehaviourKey> keys, std::string_view what);
+    Operands operands(const source::BehaviourValue& value, const source::BehaviourKey& target,
+                      const Slots* variables = nullptr);
+    void check_bound(const source::BehaviourBindings& bindings, std::span<const source::BehaviourKey> keys,
+                     std::string_view what);
     format::Range add_curve(const source::ResponseCurve& curve);
     format::Range add_considerations(std::span<const source::BehaviourConsideration> considerations);
     format::Range add_changes(const source::BehaviourNode& node, const Slots* variables = nullptr);
@@ -65,8 +69,10 @@ private:
     void check_family(const source::BehaviourNode& from, std::uint32_t parent);
     void fill(const source::BehaviourNode& from, format::Node& node);
     void finish(const Copy& copy, const source::BehaviourNode& from, std::uint32_t index);
-    std::uint32_t find_part(const Copy& copy, const source::BehaviourNode& owner, const std::string& id, std::string_view what);
-    void add_transitions(const Copy& copy, const source::BehaviourNode& machine, const source::BehaviourNode& from);
+    std::uint32_t find_part(const Copy& copy, const source::BehaviourNode& owner, const std::string& id,
+                            std::string_view what);
+    void add_transitions(const Copy& copy, const source::BehaviourNode& machine,
+                         const source::BehaviourNode& from);
     void add_wires(const Copy& copy, const source::BehaviourNode& vehicle);
     void add_goal(const source::BehaviourNode& from, std::uint32_t index, std::uint32_t planner);
     void check_scenario();
@@ -77,7 +83,8 @@ private:
     std::uint32_t add_pattern(const source::BehaviourFact& pattern, std::uint32_t parent, Slots& variables);
     void add_deed(const source::BehaviourFact& fact, bool asserts, const Slots& variables);
     const source::BehaviourRelation* find_relation(const source::BehaviourFact& fact);
-    baked::ConditionRef add_match_tests(const source::Conditions& conditions, std::span<const source::Variable> row, std::uint32_t shift);
+    baked::ConditionRef add_match_tests(const source::Conditions& conditions,
+                                        std::span<const source::Variable> row, std::uint32_t shift);
     std::uint32_t add_junction(format::Junction junction);
 
     const source::BehaviourFile& file_;
@@ -138,6 +145,8 @@ format::Range since(std::uint32_t first, const Items& items) {
     return {first, size_of(items) - first};
 }
 
-inline std::string_view name_of(NodeType type) { return source::kBehaviourNodeNames[index_of(type)]; }
+inline std::string_view name_of(NodeType type) {
+    return source::kBehaviourNodeNames[index_of(type)];
+}
 
 }  // namespace ovenbird::behaviour

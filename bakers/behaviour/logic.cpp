@@ -23,7 +23,8 @@ Logic::Logic(const Tables& tables, const std::set<std::uint32_t>& written_by_act
         const NodeType type = type_of(node);
         if (type == NodeType::motor) keys_[node.number].outside = true;
         if (type != NodeType::set && type != NodeType::rule && type != NodeType::step) continue;
-        for (const format::Change& change : part(tables.changes, node.items)) keys_[change.key].writers.push_back(index);
+        for (const format::Change& change : part(tables.changes, node.items))
+            keys_[change.key].writers.push_back(index);
         if (type == NodeType::step) {
             steps.push_back(index);
         } else {
@@ -49,11 +50,14 @@ void Logic::allow(std::uint32_t node) {
 bool Logic::is_left_to(std::uint32_t key, std::uint32_t planner) const {
     if (!is_written(key)) return true;
     return !keys_[key].outside && key < tables_.settings.own_key_count &&
-           std::ranges::all_of(keys_[key].writers, [&](std::uint32_t node) {
-               // Copies of a subtree share their ids, and equal text is stored once.
-               return type_of(tables_.nodes[node]) == NodeType::step &&
-                      tables_.labels[tables_.labels[node].parent].id.offset == tables_.labels[planner].id.offset;
-           });
+           std::ranges::all_of(
+               keys_[key].writers,
+               [&](std::uint32_t node) {
+                   // Copies of a subtree share their ids, and equal text is stored once.
+                   return type_of(tables_.nodes[node]) == NodeType::step &&
+                          tables_.labels[tables_.labels[node].parent].id.offset ==
+                              tables_.labels[planner].id.offset;
+               });
 }
 
 bool Logic::possible(const Claims& claims, Values given) const {
@@ -81,11 +85,13 @@ bool Logic::possible(const Claims& claims, Values given) const {
     return claims.empty() || search(claims, 0, claims[0].condition, given, budget);
 }
 
-bool Logic::search(const Claims& claims, std::size_t claim, baked::ConditionRef at, Values& values, int& budget) const {
+bool Logic::search(const Claims& claims, std::size_t claim, baked::ConditionRef at, Values& values,
+                   int& budget) const {
     if (--budget < 0) return true;
     if (at >= baked::kNever) {
         if ((at == baked::kAlways) != claims[claim].holds) return false;
-        return claim + 1 == claims.size() || search(claims, claim + 1, claims[claim + 1].condition, values, budget);
+        return claim + 1 == claims.size() ||
+               search(claims, claim + 1, claims[claim + 1].condition, values, budget);
     }
     const Test& test = tables_.tests[at];
     const std::vector<float> before = values.at(test.left);
@@ -94,11 +100,14 @@ bool Logic::search(const Claims& claims, std::size_t claim, baked::ConditionRef 
         // Between two keys, either answer is taken to be possible.
         if (test.right == Test::kConstant) {
             std::erase_if(left, [&](float value) {
-                const std::uint32_t standing = value < test.constant ? Test::kLess : value > test.constant ? Test::kGreater : Test::kEqual;
+                const std::uint32_t standing = value < test.constant   ? Test::kLess
+                                               : value > test.constant ? Test::kGreater
+                                                                       : Test::kEqual;
                 return ((standing & test.passes) != 0) != passes;
             });
         }
-        if (!left.empty() && search(claims, claim, passes ? test.if_true : test.if_false, values, budget)) return true;
+        if (!left.empty() && search(claims, claim, passes ? test.if_true : test.if_false, values, budget))
+            return true;
         left = before;
     }
     return false;

@@ -39,7 +39,8 @@ private:
     };
 
     void allow(std::uint32_t node);
-    bool search(const Claims& claims, std::size_t claim, baked::ConditionRef at, Values& values, int& budget) const;
+    bool search(const Claims& claims, std::size_t claim, baked::ConditionRef at, Values& values,
+                int& budget) const;
 
     const Tables& tables_;
     std::vector<Key> keys_;

@@ -29,14 +29,18 @@ struct Ends {
     Ending& of(bool succeeds) { return succeeds ? success : failure; }
 };
 
-Ending any_time(bool possible) { return possible ? Ending(Claims()) : std::nullopt; }
+Ending any_time(bool possible) {
+    return possible ? Ending(Claims()) : std::nullopt;
+}
 
 Claims common(Claims claims, const Claims& others) {
     std::erase_if(claims, [&](const Claim& claim) { return std::ranges::count(others, claim) == 0; });
     return claims;
 }
 
-Ending either(const Ending& a, const Ending& b) { return a && b ? common(*a, *b) : a ? a : b; }
+Ending either(const Ending& a, const Ending& b) {
+    return a && b ? common(*a, *b) : a ? a : b;
+}
 
 Claims with(Claims claims, Claim claim) {
     if (claims.size() >= kMostClaims) claims.erase(claims.begin());
@@ -46,7 +50,8 @@ Claims with(Claims claims, Claim claim) {
 
 class Prover {
 public:
-    Prover(const Tables& tables, const std::set<std::uint32_t>& written) : t_(tables), logic_(tables, written) {}
+    Prover(const Tables& tables, const std::set<std::uint32_t>& written)
+        : t_(tables), logic_(tables, written) {}
 
     std::vector<Finding> run() {
         check_keys();
@@ -59,7 +64,8 @@ private:
 
     std::vector<std::uint32_t> children(std::uint32_t node) const {
         std::vector<std::uint32_t> all;
-        for (std::uint32_t child = node + 1; child < t_.nodes[node].end; child = t_.nodes[child].end) all.push_back(child);
+        for (std::uint32_t child = node + 1; child < t_.nodes[node].end; child = t_.nodes[child].end)
+            all.push_back(child);
         return all;
     }
 
@@ -77,8 +83,10 @@ private:
     Ending enter(std::uint32_t node, const Claims& known) {
         Ending inside = assume(known, t_.nodes[node].condition, true);
         if (inside) return inside;
-        find(kNeverRuns, node, assume({}, t_.nodes[node].condition, true) ? "it can never run: the nodes before it rule its condition out"
-                                                                        : "it can never run: its condition cannot hold");
+        find(kNeverRuns, node,
+             assume({}, t_.nodes[node].condition, true)
+                 ? "it can never run: the nodes before it rule its condition out"
+                 : "it can never run: its condition cannot hold");
         return std::nullopt;
     }
 
@@ -86,7 +94,8 @@ private:
     float peak(format::Range considerations) const {
         float least = 1;
         for (const format::Consideration& each : part(t_.considerations, considerations)) {
-            if (each.curve.count > 0) least = std::min(least, std::ranges::max(part(t_.points, each.curve), {}, &CurvePoint::y).y);
+            if (each.curve.count > 0)
+                least = std::min(least, std::ranges::max(part(t_.points, each.curve), {}, &CurvePoint::y).y);
         }
         return least;
     }
@@ -112,8 +121,9 @@ private:
                 is_written |= logic_.is_written(key);
             }
             if (!is_read || is_written) continue;
-            findings_.push_back({kNeverWritten, std::string(t_[t_.keys[first].id]),
-                                 "it is read and never written; if the game writes it, mark it as \"input\""});
+            findings_.push_back(
+                {kNeverWritten, std::string(t_[t_.keys[first].id]),
+                 "it is read and never written; if the game writes it, mark it as \"input\""});
         }
     }
 
@@ -130,7 +140,8 @@ private:
         Ends ends = inside ? inner(index, *inside) : Ends();
         const bool only_its_condition_fails = !ends.failure;
         ends.failure = either(ends.failure, assume(known, node.condition, false));
-        if (inside && (node.flags & Node::kAbortsSelf) != 0) ends.failure = either(ends.failure, assume(watched, node.condition, false));
+        if (inside && (node.flags & Node::kAbortsSelf) != 0)
+            ends.failure = either(ends.failure, assume(watched, node.condition, false));
         if (wakes && only_its_condition_fails) watched = with(watched, {node.condition, false});
         return ends;
     }
@@ -145,11 +156,14 @@ private:
         std::uint32_t last = 0;
         for (const std::uint32_t child : children(index)) {
             if (!next) {
-                find(kNeverRuns, child, fmt::format("it can never run: \"{}\" comes before it and never {}", id(last), goes_on ? "succeeds" : "fails"));
+                find(kNeverRuns, child,
+                     fmt::format("it can never run: \"{}\" comes before it and never {}", id(last),
+                                 goes_on ? "succeeds" : "fails"));
                 continue;
             }
             if ((node.flags & Node::kRemembers) != 0) next->clear();
-            Ends own = watches && type_of(t_.nodes[child]) == NodeType::guard ? guard(child, *next, watched) : walk(child, *next);
+            Ends own = watches && type_of(t_.nodes[child]) == NodeType::guard ? guard(child, *next, watched)
+                                                                              : walk(child, *next);
             ends.of(!goes_on) = either(ends.of(!goes_on), own.of(!goes_on));
             next = own.of(goes_on);
             last = child;
@@ -164,7 +178,9 @@ private:
         Ends ends{{}, parts.size() == 2 ? answer.failure : std::nullopt};
         for (std::size_t at = 1; at < parts.size(); ++at) {
             if (!answer.of(at == 1)) {
-                find(kNeverRuns, parts[at], fmt::format("it can never run: \"{}\" never {}", id(parts[0]), at == 1 ? "succeeds" : "fails"));
+                find(kNeverRuns, parts[at],
+                     fmt::format("it can never run: \"{}\" never {}", id(parts[0]),
+                                 at == 1 ? "succeeds" : "fails"));
                 continue;
             }
             const Ends own = walk(parts[at], *answer.of(at == 1));
@@ -185,31 +201,37 @@ private:
     }
 
     /// Those that can be taken from a state whose child can end so.
-    std::vector<const Transition*> live_transitions(std::uint32_t machine, std::uint32_t state, const Ends& ends) {
+    std::vector<const Transition*> live_transitions(std::uint32_t machine, std::uint32_t state,
+                                                    const Ends& ends) {
         const std::uint32_t endings = (ends.success ? 1 : 0) | (ends.failure ? 2 : 0);
         std::vector<const Transition*> live;
         for (const std::uint32_t owner : {machine, state}) {
             std::uint32_t number = 0;
             for (const Transition& each : part(t_.transitions, t_.nodes[owner].items)) {
                 ++number;
-                if (each.to == state && (owner == machine || each.mode == index_of(TransitionMode::push))) continue;
+                if (each.to == state && (owner == machine || each.mode == index_of(TransitionMode::push)))
+                    continue;
                 Claims known;
                 for (const Transition* earlier : live) {
-                    const bool is_sure = earlier->fuzzy.count == 0 && earlier->rate == 0 && earlier->after <= each.after &&
-                                         (earlier->on == 0 || (each.on != 0 && (each.on & ~earlier->on) == 0)) &&
-                                         earlier->mode != index_of(TransitionMode::push) && earlier->mode != index_of(TransitionMode::pop);
+                    const bool is_sure =
+                        earlier->fuzzy.count == 0 && earlier->rate == 0 && earlier->after <= each.after &&
+                        (earlier->on == 0 || (each.on != 0 && (each.on & ~earlier->on) == 0)) &&
+                        earlier->mode != index_of(TransitionMode::push) &&
+                        earlier->mode != index_of(TransitionMode::pop);
                     if (is_sure) known = with(known, {earlier->condition, false});
                 }
                 const float degree = peak(each.fuzzy);
                 const char* fault = nullptr;
                 if (!assume(known, each.condition, true)) fault = "an earlier one always comes first";
                 if (!assume({}, each.condition, true)) fault = "its condition cannot hold";
-                if (degree <= 0 || (each.rate == 0 && degree < each.threshold)) fault = "its curves stay under its threshold";
+                if (degree <= 0 || (each.rate == 0 && degree < each.threshold))
+                    fault = "its curves stay under its threshold";
                 if (each.on != 0 && (each.on & endings) == 0) fault = "the state's child never ends that way";
                 if (fault == nullptr) {
                     live.push_back(&each);
                 } else if (owner == state) {
-                    find("behaviour.dead-transition", state, fmt::format("transition {} is never taken: {}", number, fault));
+                    find("behaviour.dead-transition", state,
+                         fmt::format("transition {} is never taken: {}", number, fault));
                 }
             }
         }
@@ -222,8 +244,9 @@ private:
         for (node = t_.labels[node].parent; node != format::kNone; node = t_.labels[node].parent) {
             const Node& above = t_.nodes[node];
             const NodeType type = type_of(above);
-            if ((above.flags & (Node::kAbortsSelf | Node::kReactive | Node::kWatches)) != 0 || type == parallel || type == timeout ||
-                type >= utility || ((type == machine || type == state) && above.items.count > 0))
+            if ((above.flags & (Node::kAbortsSelf | Node::kReactive | Node::kWatches)) != 0 ||
+                type == parallel || type == timeout || type >= utility ||
+                ((type == machine || type == state) && above.items.count > 0))
                 return true;
         }
         return false;
@@ -247,14 +270,17 @@ private:
         }
         for (const std::uint32_t state : children(index)) {
             if (!ways.contains(state)) {
-                find("behaviour.unreachable-state", state, fmt::format("no transition that can be taken leads here from \"{}\"", id(index + 1)));
+                find("behaviour.unreachable-state", state,
+                     fmt::format("no transition that can be taken leads here from \"{}\"", id(index + 1)));
                 continue;
             }
             const bool leaves = std::ranges::any_of(ways[state], [&](const Transition* way) {
-                return way->mode == index_of(TransitionMode::pop) ? seen.contains({state, true}) : way->to != state;
+                return way->mode == index_of(TransitionMode::pop) ? seen.contains({state, true})
+                                                                  : way->to != state;
             });
             if (!leaves && (t_.nodes[state].flags & Node::kFinal) == 0 && !may_be_stopped(index))
-                find("behaviour.no-way-out", state, "the state has no way out; if that is meant, mark it as \"final\"");
+                find("behaviour.no-way-out", state,
+                     "the state has no way out; if that is meant, mark it as \"final\"");
         }
         return ends;
     }
@@ -267,9 +293,11 @@ private:
         for (const format::Change& change : part(t_.changes, t_.nodes[step].items)) {
             matters |= wanted.contains(change.key);
             after.erase(change.key);
-            if (change.adds == 0 && change.operand.source == format::Operand::kConstant) after[change.key] = {change.operand.constant};
+            if (change.adds == 0 && change.operand.source == format::Operand::kConstant)
+                after[change.key] = {change.operand.constant};
         }
-        return matters && assume({}, t_.nodes[step].condition, true) && logic_.possible({{wants, true}}, after);
+        return matters && assume({}, t_.nodes[step].condition, true) &&
+               logic_.possible({{wants, true}}, after);
     }
 
     /// When only the planner changes what matters, every state that it can reach is searched.
@@ -298,12 +326,16 @@ private:
         const std::span<const std::uint32_t> steps = part(t_.indices, goal.steps);
         useful.insert(steps.begin(), steps.end());
         if (subtrees_ > 0 || !enter(index, {})) return;
-        const auto refuse = [&](std::string why) { find("behaviour.unachievable-goal", index, "no plan achieves it: " + why); };
+        const auto refuse = [&](std::string why) {
+            find("behaviour.unachievable-goal", index, "no plan achieves it: " + why);
+        };
         for (const format::Hint& hint : part(t_.hints, goal.hints)) {
             if (assume({}, hint.condition, true)) continue;
             std::vector<std::string_view> names;
-            for (const std::uint32_t key : keys_read(t_.tests, hint.condition)) names.push_back(t_[t_.keys[key].id]);
-            return refuse(fmt::format("no step that can run gives \"{}\" the value that it wants", fmt::join(names, "\" and \"")));
+            for (const std::uint32_t key : keys_read(t_.tests, hint.condition))
+                names.push_back(t_[t_.keys[key].id]);
+            return refuse(fmt::format("no step that can run gives \"{}\" the value that it wants",
+                                      fmt::join(names, "\" and \"")));
         }
         if (std::ranges::none_of(steps, [&](std::uint32_t step) { return can_finish(step, goal.wants); }))
             return refuse("no step that can run leaves things as it wants them");
@@ -320,7 +352,8 @@ private:
         }
         for (const std::uint32_t child : children(index)) {
             if (type_of(t_.nodes[child]) != NodeType::step || !enter(child, {})) continue;
-            if (!useful.contains(child)) find(kNeverRuns, child, "it can never run: no goal depends on what it changes");
+            if (!useful.contains(child))
+                find(kNeverRuns, child, "it can never run: no goal depends on what it changes");
             inner(child, {});
         }
     }
@@ -343,23 +376,38 @@ private:
         const NodeType type = type_of(node);
         Claims watched;
         switch (type) {
-            case NodeType::condition: return {assume(known, node.condition, true), assume(known, node.condition, false)};
+            case NodeType::condition:
+                return {assume(known, node.condition, true), assume(known, node.condition, false)};
             case NodeType::set:
-            case NodeType::wait: return {Claims(), {}};
-            case NodeType::succeed: return {known, {}};
-            case NodeType::fail: return {{}, known};
+            case NodeType::wait:
+                return {Claims(), {}};
+            case NodeType::succeed:
+                return {known, {}};
+            case NodeType::fail:
+                return {{}, known};
             case NodeType::sequence:
-            case NodeType::selector: return composite(index, known);
-            case NodeType::parallel: return parallel(index);
-            case NodeType::if_else: return if_else(index, known);
-            case NodeType::guard: return guard(index, known, watched);
-            case NodeType::machine: return machine(index);
+            case NodeType::selector:
+                return composite(index, known);
+            case NodeType::parallel:
+                return parallel(index);
+            case NodeType::if_else:
+                return if_else(index, known);
+            case NodeType::guard:
+                return guard(index, known, watched);
+            case NodeType::machine:
+                return machine(index);
             case NodeType::utility:
-            case NodeType::rules: return alternatives(index);
-            case NodeType::vehicle: return {};
-            case NodeType::planner: planner(index); [[fallthrough]];
-            case NodeType::action: return {Claims(), Claims()};
-            default: break;
+            case NodeType::rules:
+                return alternatives(index);
+            case NodeType::vehicle:
+                return {};
+            case NodeType::planner:
+                planner(index);
+                [[fallthrough]];
+            case NodeType::action:
+                return {Claims(), Claims()};
+            default:
+                break;
         }
         subtrees_ += type == NodeType::subtree ? 1 : 0;
         Ends ends = inner(index, type == NodeType::repeat || type == NodeType::retry ? Claims() : known);
@@ -368,7 +416,8 @@ private:
         if (type == NodeType::force_success) ends = {either(ends.success, ends.failure), {}};
         if (type == NodeType::force_failure) ends = {{}, either(ends.success, ends.failure)};
         if (type == NodeType::timeout || type == NodeType::cooldown) ends.failure = Claims();
-        if ((type == NodeType::repeat || type == NodeType::retry) && node.number == 0) ends.of(type == NodeType::repeat).reset();
+        if ((type == NodeType::repeat || type == NodeType::retry) && node.number == 0)
+            ends.of(type == NodeType::repeat).reset();
         return ends;
     }
 

@@ -1,7 +1,8 @@
 // The arrays of a behaviour asset, and the layout of a saved population.
 //
-// Nodes lie in the order of a walk from each root, with subtrees copied in, so a node's first child follows it
-// and each further child lies at the `end` of the one before. An agent's state is an array of 32-bit words.
+// Nodes lie in the order of a walk from each root, with subtrees copied in, so a node's first child follows
+// it and each further child lies at the `end` of the one before. An agent's state is an array of 32-bit
+// words.
 #pragma once
 
 #include "formats/baked/condition.h"
@@ -220,7 +221,8 @@ inline constexpr Tag kMatchTests = tag("MTST");      ///< Test
 
 // A save is a Header with no arrays, a SavedPopulation, a name for each key, each team's values, each agent
 // (a SavedAgent, its values and its state), the facts, the activations, and zeros up to a multiple of 8.
-// A name is a 64-bit FNV-1a hash of ids and types. A value is a float, or for a choice the low half of its name.
+// A name is a 64-bit FNV-1a hash of ids and types. A value is a float, or for a choice the low half of its
+// name.
 
 inline constexpr Tag kSaveKind = tag("BSAV");
 inline constexpr std::uint32_t kSaveVersion = 1;

@@ -84,11 +84,14 @@ double whole_port(xml_node element, const char* name, double least, std::optiona
     if (fallback && !element.attribute(name)) return *fallback;
     const std::optional<double> number = parse_number(port(element, name));
     if (number && *number >= least && *number <= 1e9 && *number == std::floor(*number)) return *number;
-    throw Fault{"behaviortree.bad-port", fmt::format("has {}=\"{}\", which must be a constant whole number from {} to 1000000000",
-                                                     name, port(element, name), least)};
+    throw Fault{"behaviortree.bad-port",
+                fmt::format("has {}=\"{}\", which must be a constant whole number from {} to 1000000000",
+                            name, port(element, name), least)};
 }
 
-float seconds_port(xml_node element, const char* name) { return static_cast<float>(whole_port(element, name, 0) / 1000); }
+float seconds_port(xml_node element, const char* name) {
+    return static_cast<float>(whole_port(element, name, 0) / 1000);
+}
 
 /// A subtree has a blackboard of its own, but for what it remaps.
 struct Scope {
@@ -111,12 +114,14 @@ public:
             guarded(root, [&] { add_tree(main.value(), {}, 0); });
         std::set<std::string> used;
         for (const auto& [id, tree] : trees_) {
-            for (const pugi::xpath_node use : tree.select_nodes(".//SubTree")) used.insert(use.node().attribute("ID").value());
+            for (const pugi::xpath_node use : tree.select_nodes(".//SubTree"))
+                used.insert(use.node().attribute("ID").value());
         }
         // Those that no other uses come first, and bring in the rest.
         for (const bool is_used : {false, true}) {
             for (const std::string& id : order_) {
-                if (used.contains(id) == is_used && !added_.contains(id)) guarded(trees_[id], [&] { add_tree(id, {}, 0); });
+                if (used.contains(id) == is_used && !added_.contains(id))
+                    guarded(trees_[id], [&] { add_tree(id, {}, 0); });
             }
         }
         if (errors_ > 0) return std::nullopt;
@@ -133,19 +138,21 @@ private:
         Place place_at(std::ptrdiff_t offset) const {
             if (offset < 0) return {};
             const auto line = std::ranges::upper_bound(line_starts, std::size_t(offset));
-            return {std::uint32_t(line - line_starts.begin()), std::uint32_t(std::size_t(offset) - line[-1] + 1)};
+            return {std::uint32_t(line - line_starts.begin()),
+                    std::uint32_t(std::size_t(offset) - line[-1] + 1)};
         }
     };
 
     const Document& document_of(xml_node element) const {
-        return *std::ranges::find_if(documents_, [&](const Document& each) { return each.xml == element.root(); });
+        return *std::ranges::find_if(documents_,
+                                     [&](const Document& each) { return each.xml == element.root(); });
     }
 
     void report(xml_node element, const Fault& fault) {
         const Document& document = document_of(element);
         if (!reported_.insert(element).second || ++errors_ > kMaxErrors) return;
-        diagnostics_.error(fault.code, fmt::format("<{}> {}", type_name(element), fault.message), document.path,
-                           document.place_at(element.offset_debug() - 1));
+        diagnostics_.error(fault.code, fmt::format("<{}> {}", type_name(element), fault.message),
+                           document.path, document.place_at(element.offset_debug() - 1));
     }
 
     void guarded(xml_node element, const std::function<void()>& step) {
@@ -154,7 +161,8 @@ private:
         } catch (const Fault& fault) {
             report(element, fault);
         } catch (const behaviortree::ScriptFault& fault) {
-            report(element, {"behaviortree.script", "has a script that cannot be imported: " + fault.message});
+            report(element,
+                   {"behaviortree.script", "has a script that cannot be imported: " + fault.message});
         }
     }
 
@@ -163,15 +171,18 @@ private:
         document.path = path.lexically_normal();
         if (text.size() > kMaxBytes) {
             ++errors_;
-            diagnostics_.error("behaviortree.too-large", fmt::format("the file is over {} MiB", kMaxBytes >> 20), path);
+            diagnostics_.error("behaviortree.too-large",
+                               fmt::format("the file is over {} MiB", kMaxBytes >> 20), path);
             return {};
         }
         for (std::size_t at = 0; at < text.size(); ++at) {
             if (text[at] == '\n') document.line_starts.push_back(at + 1);
         }
-        if (const pugi::xml_parse_result parsed = document.xml.load_buffer(text.data(), text.size()); !parsed) {
+        if (const pugi::xml_parse_result parsed = document.xml.load_buffer(text.data(), text.size());
+            !parsed) {
             ++errors_;
-            diagnostics_.error("behaviortree.syntax", fmt::format("the XML is broken: {}", to_lower(parsed.description())), path,
+            diagnostics_.error("behaviortree.syntax",
+                               fmt::format("the XML is broken: {}", to_lower(parsed.description())), path,
                                document.place_at(parsed.offset));
             return {};
         }
@@ -180,7 +191,8 @@ private:
         if (std::string_view(root.name()) != "root") {
             report(root, {"behaviortree.no-tree", "is at the top, where BehaviorTree.CPP has <root>"});
         } else if (format != "4") {
-            report(root, {"behaviortree.version", fmt::format("is of format {}, and only format 4 is read", format)});
+            report(root, {"behaviortree.version",
+                          fmt::format("is of format {}, and only format 4 is read", format)});
         } else {
             for (const xml_node element : elements_in(root)) guarded(element, [&] { gather(element, path); });
         }
@@ -190,16 +202,21 @@ private:
     void gather(xml_node element, const std::filesystem::path& path) {
         const std::string_view tag = element.name();
         if (tag == "BehaviorTree") {
-            order_.emplace_back(*element.attribute("ID").value() != '\0' ? element.attribute("ID").value() : "main");
+            order_.emplace_back(*element.attribute("ID").value() != '\0' ? element.attribute("ID").value()
+                                                                         : "main");
             if (!trees_.emplace(order_.back(), element).second)
                 throw Fault{"source.duplicate-id", fmt::format("uses the ID \"{}\" again", order_.back())};
         } else if (tag == "TreeNodesModel") {
-            for (const xml_node model : elements_in(element)) models_.emplace(model.attribute("ID").value(), model);
+            for (const xml_node model : elements_in(element))
+                models_.emplace(model.attribute("ID").value(), model);
         } else if (tag == "include") {
-            if (element.attribute("ros_pkg")) throw Fault{"behaviortree.no-counterpart", "names a ROS package; give a path instead"};
-            const std::filesystem::path included = source::resolve_path(path, port(element, "path")).lexically_normal();
+            if (element.attribute("ros_pkg"))
+                throw Fault{"behaviortree.no-counterpart", "names a ROS package; give a path instead"};
+            const std::filesystem::path included =
+                source::resolve_path(path, port(element, "path")).lexically_normal();
             if (std::ranges::count(documents_, included, &Document::path) > 0) return;
-            if (documents_.size() == kMaxFiles) throw Fault{"behaviortree.too-large", fmt::format("goes past {} files", kMaxFiles)};
+            if (documents_.size() == kMaxFiles)
+                throw Fault{"behaviortree.too-large", fmt::format("goes past {} files", kMaxFiles)};
             const std::optional<Bytes> bytes = files_.read(included, diagnostics_);
             if (bytes) load(as_text(*bytes), included);
             errors_ += bytes ? 0 : 1;
@@ -218,11 +235,15 @@ private:
     std::string add_tree(const std::string& name, Scope scope, int depth) {
         if (const auto shared = keyless_.find(name); shared != keyless_.end()) return shared->second;
         if (!trees_.contains(name))
-            throw Fault{"behaviortree.unknown-tree", fmt::format("names the unknown tree \"{}\"{}", name, suggestion(name, order_))};
+            throw Fault{"behaviortree.unknown-tree",
+                        fmt::format("names the unknown tree \"{}\"{}", name, suggestion(name, order_))};
         const std::vector<xml_node> top = elements_in(trees_[name]);
         added_.insert(name);
-        if (top.size() != 1) throw Fault{"behaviortree.children", fmt::format("has {} nodes at the top of \"{}\", which takes one", top.size(), name)};
-        if (!open_.insert(name).second) throw Fault{"behaviour.recursion", fmt::format("makes \"{}\" contain itself", name)};
+        if (top.size() != 1)
+            throw Fault{"behaviortree.children",
+                        fmt::format("has {} nodes at the top of \"{}\", which takes one", top.size(), name)};
+        if (!open_.insert(name).second)
+            throw Fault{"behaviour.recursion", fmt::format("makes \"{}\" contain itself", name)};
         const std::string id = unique_id(name);
         const std::size_t keys_before = key_uses_;
         scope.behaviour = file_.behaviours.size();
@@ -261,9 +282,12 @@ private:
     }
 
     std::string add(const Scope& scope, xml_node element, BehaviourNode node) {
-        if (ids_.size() > kMaxNodes) throw Fault{"behaviortree.too-large", fmt::format("goes past {} nodes", kMaxNodes)};
-        node.id = unique_id(node.id.empty() ? std::string(source::kBehaviourNodeNames[std::size_t(node.type)]) : node.id);
-        if (&document_of(element) == &documents_.front()) node.origin = {documents_.front().place_at(element.offset_debug() - 1)};
+        if (ids_.size() > kMaxNodes)
+            throw Fault{"behaviortree.too-large", fmt::format("goes past {} nodes", kMaxNodes)};
+        node.id = unique_id(node.id.empty() ? std::string(source::kBehaviourNodeNames[std::size_t(node.type)])
+                                            : node.id);
+        if (&document_of(element) == &documents_.front())
+            node.origin = {documents_.front().place_at(element.offset_debug() - 1)};
         return file_.behaviours[scope.behaviour].nodes.emplace_back(std::move(node)).id;
     }
 
@@ -271,7 +295,8 @@ private:
         std::vector<BehaviourNode> steps;
         for (behaviortree::Assignment each : behaviortree::parse_assignments(code)) {
             each.binding.id = key(scope, each.binding.id);
-            if (auto* other = std::get_if<source::BlackboardRef>(&each.binding.value)) other->key = key(scope, other->key);
+            if (auto* other = std::get_if<source::BlackboardRef>(&each.binding.value))
+                other->key = key(scope, other->key);
             BehaviourNode& step = steps.emplace_back(BehaviourNode{.type = NodeType::set});
             (each.adds ? step.add : step.set).push_back(each.binding);
         }
@@ -289,11 +314,13 @@ private:
             if (!is_port(attribute)) continue;
             const source::BehaviourValue given = value(scope, attribute.name(), attribute.value());
             const auto* outer = std::get_if<source::BlackboardRef>(&given);
-            const std::string entry = outer != nullptr ? outer->key : unique_id(fmt::format("{}/{}", name, attribute.name()));
+            const std::string entry =
+                outer != nullptr ? outer->key : unique_id(fmt::format("{}/{}", name, attribute.name()));
             inner.remapped[attribute.name()] = entry;
             if (outer == nullptr) constants.set.push_back({entry, given});
         }
-        const BehaviourNode use{.id = "use-" + name, .type = NodeType::subtree, .behaviour = add_tree(name, inner, depth)};
+        const BehaviourNode use{
+            .id = "use-" + name, .type = NodeType::subtree, .behaviour = add_tree(name, inner, depth)};
         if (constants.set.empty()) return use;
         return {.children = {add(scope, element, constants), add(scope, element, use)}};
     }
@@ -305,7 +332,8 @@ private:
         const xml_node model = models_.contains(name) ? models_[name] : xml_node();
         std::map<std::string, std::string> given;
         for (const xml_node each : elements_in(model)) {
-            if (each.attribute("default") && each.attribute("name")) given[each.attribute("name").value()] = each.attribute("default").value();
+            if (each.attribute("default") && each.attribute("name"))
+                given[each.attribute("name").value()] = each.attribute("default").value();
         }
         for (const pugi::xml_attribute attribute : element.attributes()) {
             if (is_port(attribute)) given[attribute.name()] = attribute.value();
@@ -313,8 +341,10 @@ private:
         for (const auto& [id, text] : given) {
             if (text.empty()) continue;  // Groot writes the ports that are not set.
             const bool is_output = !model.find_child_by_attribute("output_port", "name", id.c_str()).empty();
-            if (source::find_by_id(declared->parameters, id) == nullptr) declared->parameters.push_back({.id = id, .output = is_output});
-            node.with.push_back({id, value(scope, id, is_output && !text.ends_with('}') ? "{" + text + "}" : text)});
+            if (source::find_by_id(declared->parameters, id) == nullptr)
+                declared->parameters.push_back({.id = id, .output = is_output});
+            node.with.push_back(
+                {id, value(scope, id, is_output && !text.ends_with('}') ? "{" + text + "}" : text)});
         }
         return node;
     }
@@ -323,10 +353,13 @@ private:
         const auto threshold = [&](const char* name, double fallback) {
             const double given = whole_port(element, name, -children, fallback);
             if (given == 0 || given > children)
-                throw Fault{"behaviortree.bad-port", fmt::format("has {}=\"{}\" with {} children", name, given, children)};
+                throw Fault{"behaviortree.bad-port",
+                            fmt::format("has {}=\"{}\" with {} children", name, given, children)};
             return std::uint32_t(given < 0 ? children + given + 1 : given);
         };
-        return {.type = NodeType::parallel, .count = threshold("success_count", -1), .failures = threshold("failure_count", 1)};
+        return {.type = NodeType::parallel,
+                .count = threshold("success_count", -1),
+                .failures = threshold("failure_count", 1)};
     }
 
     /// Without its children.
@@ -334,39 +367,56 @@ private:
         const std::string name = type_name(element);
         if (name.empty()) throw Fault{"behaviortree.bad-port", "needs \"ID\""};
         if (const auto plain = std::ranges::find(kPlain, name, &Plain::name); plain != kPlain.end())
-            return {.type = plain->type, .reactive = plain->reactive, .remember = name == "SequenceWithMemory"};
+            return {
+                .type = plain->type, .reactive = plain->reactive, .remember = name == "SequenceWithMemory"};
         if (name == "Parallel") return parallel(element, double(std::max<std::size_t>(children, 1)));
         if (name == "Repeat" || name == "RetryUntilSuccessful") {
             const double count = whole_port(element, name == "Repeat" ? "num_cycles" : "num_attempts", -1);
             if (count == 0) throw Fault{"behaviortree.bad-port", "runs its child 0 times; remove it"};
-            return {.type = name == "Repeat" ? NodeType::repeat : NodeType::retry, .count = std::uint32_t(std::max(count, 0.0))};
+            return {.type = name == "Repeat" ? NodeType::repeat : NodeType::retry,
+                    .count = std::uint32_t(std::max(count, 0.0))};
         }
         if (name == "Timeout" && seconds_port(element, "msec") == 0) return {};
         if (name == "Timeout") return {.type = NodeType::timeout, .seconds = seconds_port(element, "msec")};
         if (name == "Sleep") return {.type = NodeType::wait, .seconds = seconds_port(element, "msec")};
-        if (name == "Delay") return {.children = {add(scope, element, {.type = NodeType::wait, .seconds = seconds_port(element, "delay_msec")})}};
+        if (name == "Delay")
+            return {
+                .children = {add(scope, element,
+                                 {.type = NodeType::wait, .seconds = seconds_port(element, "delay_msec")})}};
         if (name == "Precondition") {
             const std::string otherwise = element.attribute("else").as_string("FAILURE");
             const source::Conditions when = condition(scope, port(element, "if"));
             if (otherwise == "FAILURE") return {.type = NodeType::guard, .when = when};
-            if (otherwise == "SUCCESS") return {.type = NodeType::selector, .children = {add(scope, element, unless(when))}};
-            throw Fault{"behaviortree.no-counterpart", fmt::format("has no counterpart with else=\"{}\"", otherwise)};
+            if (otherwise == "SUCCESS")
+                return {.type = NodeType::selector, .children = {add(scope, element, unless(when))}};
+            throw Fault{"behaviortree.no-counterpart",
+                        fmt::format("has no counterpart with else=\"{}\"", otherwise)};
         }
         if (children > 0 || name == "UnsetBlackboard" || name == "WasEntryUpdated") {
-            std::vector<std::string> known{"Parallel", "Repeat", "RetryUntilSuccessful", "Timeout", "Delay", "Precondition"};
+            std::vector<std::string> known{"Parallel", "Repeat", "RetryUntilSuccessful",
+                                           "Timeout",  "Delay",  "Precondition"};
             for (const Plain& plain : kPlain) known.emplace_back(plain.name);
-            if (name == "SequenceStar") throw Fault{"behaviortree.no-counterpart", "is of format 3; in format 4 it is SequenceWithMemory"};
-            throw Fault{"behaviortree.no-counterpart",
-                        fmt::format("has no counterpart: only a node without children can become an action of the game{}", suggestion(name, known))};
+            if (name == "SequenceStar")
+                throw Fault{"behaviortree.no-counterpart",
+                            "is of format 3; in format 4 it is SequenceWithMemory"};
+            throw Fault{
+                "behaviortree.no-counterpart",
+                fmt::format(
+                    "has no counterpart: only a node without children can become an action of the game{}",
+                    suggestion(name, known))};
         }
         if (name == "SubTree") return subtree(scope, element, depth);
         if (name == "Script") return script(scope, element, port(element, "code"));
-        if (name == "ScriptCondition") return {.type = NodeType::condition, .when = condition(scope, port(element, "code"))};
+        if (name == "ScriptCondition")
+            return {.type = NodeType::condition, .when = condition(scope, port(element, "code"))};
         if (name != "SetBlackboard") return action(scope, element, name);
         const std::string target = port(element, "output_key");
         const auto entry = value(scope, "output_key", target.ends_with('}') ? target : "{" + target + "}");
-        if (!std::holds_alternative<source::BlackboardRef>(entry)) throw Fault{"behaviortree.bad-port", "needs an entry as \"output_key\""};
-        return {.type = NodeType::set, .set = {{std::get<source::BlackboardRef>(entry).key, value(scope, "value", port(element, "value"))}}};
+        if (!std::holds_alternative<source::BlackboardRef>(entry))
+            throw Fault{"behaviortree.bad-port", "needs an entry as \"output_key\""};
+        return {.type = NodeType::set,
+                .set = {{std::get<source::BlackboardRef>(entry).key,
+                         value(scope, "value", port(element, "value"))}}};
     }
 
     static BehaviourNode unless(source::Conditions when) {
@@ -377,13 +427,22 @@ private:
 
     /// Wraps a node in what its scripts ask for, innermost first.
     std::string with_scripts(const Scope& scope, xml_node element, std::string id) {
-        const auto wrap = [&](NodeType type, std::vector<std::string> children, source::Conditions when = {}, behaviour::Abort abort = {}) {
-            return add(scope, element, {.type = type, .children = std::move(children), .when = std::move(when), .abort = abort});
+        const auto wrap = [&](NodeType type, std::vector<std::string> children, source::Conditions when = {},
+                              behaviour::Abort abort = {}) {
+            return add(
+                scope, element,
+                {.type = type, .children = std::move(children), .when = std::move(when), .abort = abort});
         };
         const auto code = [&](const char* name) { return std::string(element.attribute(name).value()); };
-        const auto run = [&](const std::string& text) { return add(scope, element, script(scope, element, text)); };
-        const auto then = [&](const std::string& first) { return first + (first.empty() || first.ends_with(';') || code("_post").empty() ? "" : ";") + code("_post"); };
-        if (!code("_onHalted").empty()) throw Fault{"behaviortree.no-counterpart", "has _onHalted, which has no counterpart"};
+        const auto run = [&](const std::string& text) {
+            return add(scope, element, script(scope, element, text));
+        };
+        const auto then = [&](const std::string& first) {
+            return first + (first.empty() || first.ends_with(';') || code("_post").empty() ? "" : ";") +
+                   code("_post");
+        };
+        if (!code("_onHalted").empty())
+            throw Fault{"behaviortree.no-counterpart", "has _onHalted, which has no counterpart"};
         const std::string won = then(code("_onSuccess"));
         const std::string lost = then(code("_onFailure"));
         if (!lost.empty()) id = wrap(NodeType::selector, {id, wrap(NodeType::force_failure, {run(lost)})});
@@ -396,13 +455,19 @@ private:
             if (code(name.data()).empty()) continue;
             const bool skips = name == "_while" || name == "_skipIf";
             if (skips && !in_sequence && !in_fallback)
-                throw Fault{"behaviortree.no-counterpart", fmt::format("has {}, which has a counterpart only in a sequence or a fallback", name)};
+                throw Fault{
+                    "behaviortree.no-counterpart",
+                    fmt::format("has {}, which has a counterpart only in a sequence or a fallback", name)};
             source::Conditions when = condition(scope, code(name.data()));
             if (name != "_while") when = unless(when).when;
             if (skips ? in_fallback : name == "_failureIf") {
-                id = wrap(NodeType::guard, {id}, when, name == "_while" ? behaviour::Abort::self : behaviour::Abort::none);
+                id = wrap(NodeType::guard, {id}, when,
+                          name == "_while" ? behaviour::Abort::self : behaviour::Abort::none);
             } else {
-                id = add(scope, element, {.type = NodeType::selector, .children = {add(scope, element, unless(when)), id}, .reactive = name == "_while"});
+                id = add(scope, element,
+                         {.type = NodeType::selector,
+                          .children = {add(scope, element, unless(when)), id},
+                          .reactive = name == "_while"});
             }
         }
         return id;
@@ -414,7 +479,8 @@ private:
         const std::vector<xml_node> children = elements_in(element);
         BehaviourNode node;
         guarded(element, [&] {
-            if (depth > kMaxDepth) throw Fault{"behaviortree.too-large", fmt::format("lies more than {} nodes deep", kMaxDepth)};
+            if (depth > kMaxDepth)
+                throw Fault{"behaviortree.too-large", fmt::format("lies more than {} nodes deep", kMaxDepth)};
             node = counterpart(scope, element, children.size(), depth);
         });
         if (depth > kMaxDepth) return {};
@@ -422,7 +488,9 @@ private:
         guarded(element, [&] {
             const auto [least, most] = behaviour::child_range(node.type);
             if (node.children.size() < least || node.children.size() > most)
-                throw Fault{"behaviortree.children", fmt::format("cannot have {} {}", children.size(), children.size() == 1 ? "child" : "children")};
+                throw Fault{"behaviortree.children",
+                            fmt::format("cannot have {} {}", children.size(),
+                                        children.size() == 1 ? "child" : "children")};
             if (*element.attribute("name").value() != '\0') node.id = element.attribute("name").value();
             id = with_scripts(scope, element, add(scope, element, node));
         });
@@ -448,7 +516,9 @@ private:
 
 }  // namespace
 
-std::optional<source::BehaviourFile> import_behaviortree(std::string_view text, const std::filesystem::path& file, FileProvider& files, Diagnostics& diagnostics) {
+std::optional<source::BehaviourFile> import_behaviortree(std::string_view text,
+                                                         const std::filesystem::path& file,
+                                                         FileProvider& files, Diagnostics& diagnostics) {
     return Importer(files, diagnostics).run(text, file);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "formats/common/text.h"
 
@@ -30,8 +31,9 @@ public:
     }
 
     [[noreturn]] void refuse() {
-        throw ScriptFault{fmt::format("{}; only comparisons, &&, ||, ! and plain assignments have a counterpart",
-                                      at_end() ? "it ends too soon" : fmt::format("it cannot go on with \"{}\"", rest_.substr(0, 24)))};
+        throw ScriptFault{fmt::format(
+            "{}; only comparisons, &&, ||, ! and plain assignments have a counterpart",
+            at_end() ? "it ends too soon" : fmt::format("it cannot go on with \"{}\"", rest_.substr(0, 24)))};
     }
 
     Condition any(std::size_t depth) { return group(Condition::Kind::any, "||", depth); }
@@ -65,10 +67,13 @@ private:
             return std::string(std::exchange(rest_, rest_.substr(close + 1)).substr(0, close));
         }
         const std::size_t start = rest_.starts_with('-') || rest_.starts_with('@') ? 1 : 0;
-        const std::string word(rest_.substr(0, rest_.find_first_of(" \t\r\n!\"#$%&'()*+,-/:;<=>?[]^{|}~", start)));
+        const std::string word(
+            rest_.substr(0, rest_.find_first_of(" \t\r\n!\"#$%&'()*+,-/:;<=>?[]^{|}~", start)));
         if (word.size() <= start || (word[0] == '-' && !parse_number(word))) refuse();
         rest_.remove_prefix(word.size());
-        const bool is_enum = on_the_right && word.size() > 1 && word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string::npos;
+        const bool is_enum =
+            on_the_right && word.size() > 1 &&
+            word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string::npos;
         if (is_enum || word == "true" || word == "false" || parse_number(word)) return word;
         return BlackboardRef{word};
     }
@@ -76,7 +81,8 @@ private:
     Condition group(Condition::Kind kind, std::string_view sign, std::size_t depth) {
         Condition whole{.kind = kind};
         do {
-            whole.parts.push_back(kind == Condition::Kind::any ? group(Condition::Kind::all, "&&", depth) : single(depth));
+            whole.parts.push_back(kind == Condition::Kind::any ? group(Condition::Kind::all, "&&", depth)
+                                                               : single(depth));
         } while (take(sign));
         return whole.parts.size() == 1 ? whole.parts.front() : whole;
     }
@@ -104,8 +110,12 @@ private:
         BehaviourValue right = "false";
         Condition condition{.comparison = is_not};
         bool compares = false;
-        for (const Sign sign : {Sign{"==", is, is}, {"!=", is_not, is_not}, {"<=", at_most, at_least}, {">=", at_least, at_most},
-                                {"<", below, above}, {">", above, below}}) {
+        for (const Sign sign : {Sign{"==", is, is},
+                                {"!=", is_not, is_not},
+                                {"<=", at_most, at_least},
+                                {">=", at_least, at_most},
+                                {"<", below, above},
+                                {">", above, below}}) {
             if (!take(sign.text)) continue;
             const bool mirrored = !std::holds_alternative<BlackboardRef>(left);
             right = value(!mirrored);
@@ -116,7 +126,8 @@ private:
         }
         if (const auto* constant = std::get_if<std::string>(&left)) {
             if (compares) throw ScriptFault{"it compares two constants"};
-            return {.kind = *constant == "false" || *constant == "0" ? Condition::Kind::any : Condition::Kind::all};
+            return {.kind = *constant == "false" || *constant == "0" ? Condition::Kind::any
+                                                                     : Condition::Kind::all};
         }
         condition.variable = std::get<BlackboardRef>(left).key;
         if (const auto* other = std::get_if<BlackboardRef>(&right)) {

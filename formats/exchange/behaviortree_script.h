@@ -1,4 +1,5 @@
-// The part of BehaviorTree.CPP's scripting language that has a counterpart: comparisons and plain assignments.
+// The part of BehaviorTree.CPP's scripting language that has a counterpart: comparisons and plain
+// assignments.
 #pragma once
 
 #include "formats/source/behaviour.h"

@@ -24,7 +24,8 @@ std::optional<BehaviourValue> as_type(const std::string& text, KeyType type) {
     if (type == KeyType::number && is_flag) return lower == "true" ? 1.0 : 0.0;
     const auto numbers = parse_numbers(text);
     if (!numbers || numbers->size() != (type == KeyType::point ? 3 : 1) ||
-        std::ranges::any_of(*numbers, [](double number) { return std::abs(number) > source::kNumberRange.high; }))
+        std::ranges::any_of(*numbers,
+                            [](double number) { return std::abs(number) > source::kNumberRange.high; }))
         return std::nullopt;
     if (type == KeyType::number) return numbers->front();
     return Vec3{float((*numbers)[0]), float((*numbers)[1]), float((*numbers)[2])};
@@ -51,7 +52,9 @@ public:
         if (!is_new || texts.empty()) return key;
         for (const KeyType type : {KeyType::flag, KeyType::number, KeyType::point}) {
             key.type = type;
-            if (std::ranges::all_of(texts, [&](const std::string& text) { return as_type(text, type).has_value(); })) return key;
+            if (std::ranges::all_of(texts,
+                                    [&](const std::string& text) { return as_type(text, type).has_value(); }))
+                return key;
         }
         key.type = KeyType::choice;
         key.choices = {"unset"};
@@ -60,7 +63,8 @@ public:
     }
 
     void settle(const Name& name, BehaviourValue& value) {
-        if (const auto* text = std::get_if<std::string>(&value)) value = as_type(*text, of(name).type).value();
+        if (const auto* text = std::get_if<std::string>(&value))
+            value = as_type(*text, of(name).type).value();
     }
 
     std::vector<std::string> keys() const {
@@ -94,7 +98,8 @@ void for_each_value(source::BehaviourFile& file, const Visit& visit) {
     for (source::Behaviour& behaviour : file.behaviours) {
         for (source::BehaviourNode& node : behaviour.nodes) {
             for (source::BehaviourBindings* list : {&node.with, &node.set, &node.add}) {
-                for (source::BehaviourBinding& binding : *list) visit(Name(node.action, binding.id), binding.value);
+                for (source::BehaviourBinding& binding : *list)
+                    visit(Name(node.action, binding.id), binding.value);
             }
             source::for_each_comparison(node.when, [&](source::Condition& condition) {
                 BehaviourValue value = source::BlackboardRef{condition.other};
@@ -126,7 +131,9 @@ void infer_types(source::BehaviourFile& file) {
             parameter.choices = found.choices;
             // A port may be left out.
             if (parameter.initial || parameter.output) continue;
-            parameter.initial = found.type == KeyType::point ? Vec3() : as_type(found.choices.empty() ? "false" : "unset", found.type);
+            parameter.initial = found.type == KeyType::point
+                                    ? Vec3()
+                                    : as_type(found.choices.empty() ? "false" : "unset", found.type);
         }
     }
 }

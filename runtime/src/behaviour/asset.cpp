@@ -59,7 +59,9 @@ Asset::~Asset() {
     if (tables_ != nullptr) destroy_object(tables_->allocator, tables_);
 }
 
-std::uint32_t Asset::key_count() const { return tables_->settings.key_count; }
+std::uint32_t Asset::key_count() const {
+    return tables_->settings.key_count;
+}
 
 KeyIndex Asset::find_key(std::string_view id) const {
     return find_in<KeyIndex>(*tables_, tables_->keys.first(key_count()), id);
@@ -69,8 +71,12 @@ KeyInfo Asset::key(KeyIndex key) const {
     const std::uint32_t index = index_of(key);
     if (index >= tables_->keys.size()) return {};
     const format::Key& found = tables_->keys[index];
-    KeyInfo info{(*tables_)[found.id], static_cast<KeyType>(found.type), found.choices.count, found.initial,
-                 index >= tables_->settings.own_key_count && index < key_count(), found.input != 0};
+    KeyInfo info{(*tables_)[found.id],
+                 static_cast<KeyType>(found.type),
+                 found.choices.count,
+                 found.initial,
+                 index >= tables_->settings.own_key_count && index < key_count(),
+                 found.input != 0};
     for (const format::Motive& motive : tables_->motives) info.motive |= motive.key == index;
     return info;
 }
@@ -88,7 +94,9 @@ std::string_view Asset::choice(KeyIndex key, std::uint32_t position) const {
     return position < choices.count ? (*tables_)[tables_->choices[choices.first + position]] : "";
 }
 
-std::uint32_t Asset::action_count() const { return static_cast<std::uint32_t>(tables_->actions.size()); }
+std::uint32_t Asset::action_count() const {
+    return static_cast<std::uint32_t>(tables_->actions.size());
+}
 
 ActionIndex Asset::find_action(std::string_view id) const {
     return find_in<ActionIndex>(*tables_, tables_->actions, id);
@@ -98,7 +106,9 @@ Signature Asset::action(ActionIndex action) const {
     return signature_at(*tables_, tables_->actions, index_of(action));
 }
 
-std::uint32_t Asset::relation_count() const { return static_cast<std::uint32_t>(tables_->relations.size()); }
+std::uint32_t Asset::relation_count() const {
+    return static_cast<std::uint32_t>(tables_->relations.size());
+}
 
 RelationIndex Asset::find_relation(std::string_view id) const {
     return find_in<RelationIndex>(*tables_, tables_->relations, id);
@@ -108,7 +118,9 @@ Signature Asset::relation(RelationIndex relation) const {
     return signature_at(*tables_, tables_->relations, index_of(relation));
 }
 
-std::uint32_t Asset::behaviour_count() const { return static_cast<std::uint32_t>(tables_->behaviours.size()); }
+std::uint32_t Asset::behaviour_count() const {
+    return static_cast<std::uint32_t>(tables_->behaviours.size());
+}
 
 BehaviourIndex Asset::find_behaviour(std::string_view id) const {
     return find_in<BehaviourIndex>(*tables_, tables_->behaviours, id);
@@ -120,7 +132,9 @@ BehaviourInfo Asset::behaviour(BehaviourIndex behaviour) const {
     return {(*tables_)[found.id], NodeIndex{found.root}};
 }
 
-std::uint32_t Asset::node_count() const { return static_cast<std::uint32_t>(tables_->nodes.size()); }
+std::uint32_t Asset::node_count() const {
+    return static_cast<std::uint32_t>(tables_->nodes.size());
+}
 
 NodeInfo Asset::node(NodeIndex node) const {
     if (index_of(node) >= node_count()) return {};
@@ -130,6 +144,8 @@ NodeInfo Asset::node(NodeIndex node) const {
             type_of(found) == NodeType::action ? ActionIndex{found.number} : ActionIndex::none};
 }
 
-std::size_t Asset::state_bytes() const { return sizeof(Agent) + sizeof(std::uint32_t) * tables_->state_words; }
+std::size_t Asset::state_bytes() const {
+    return sizeof(Agent) + sizeof(std::uint32_t) * tables_->state_words;
+}
 
 }  // namespace ovenbird::behaviour

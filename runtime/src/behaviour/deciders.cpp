@@ -29,7 +29,8 @@ const Transition* Turn::choose_transition(std::uint32_t machine, std::uint32_t s
         for (const Transition& each : part(tables_.transitions, nodes_[owner].items)) {
             const auto mode = static_cast<TransitionMode>(each.mode);
             if (mode == TransitionMode::go && owner == machine && each.to == state) continue;
-            if (mode == TransitionMode::push && (each.to == state || words(each.to)[kSuspended] != 0)) continue;
+            if (mode == TransitionMode::push && (each.to == state || words(each.to)[kSuspended] != 0))
+                continue;
             if (mode == TransitionMode::pop && own[kBelow] == 0) continue;
             // A trigger has a bit for success and one for failure, as kEnded does.
             if (each.on != 0 && (each.on & own[kEnded]) == 0) continue;
@@ -40,7 +41,8 @@ const Transition* Turn::choose_transition(std::uint32_t machine, std::uint32_t s
             const float expected = degree * each.rate * seconds_;
             // Close to 1 - exp(-expected), and the same on every platform.
             const float chance = 1 - 1 / (1 + expected * (1 + expected / 2));
-            if (each.rate > 0 ? minds_.agents[agent_].random.uniform() >= chance : degree < each.threshold) continue;
+            if (each.rate > 0 ? minds_.agents[agent_].random.uniform() >= chance : degree < each.threshold)
+                continue;
             chosen = &each;
             strongest = degree;
         }
@@ -105,7 +107,8 @@ float Turn::score_objects(std::uint32_t option) {
         for (const format::Motive& motive : tables_.motives) {
             if (motive.key != index_of(offer.motive)) continue;
             const float level = values_[motive.key];
-            const float urgency = motive.urgency.count == 0 ? 1 - level : tables_.through(motive.urgency, level);
+            const float urgency =
+                motive.urgency.count == 0 ? 1 - level : tables_.through(motive.urgency, level);
             worth += urgency * (saturate(level + offer.amount) - level);
         }
         if (at + 1 < offers.size() && offers[at + 1].object == offer.object) continue;
@@ -130,7 +133,8 @@ Outcome Turn::utility(std::uint32_t index) {
             const bool objects = option.number != format::kNone;
             float score = holds(option.condition) ? option.value * consider(option.items) : 0;
             // An object in use keeps its score, or the agent would leave as soon as it began to help.
-            if (score > 0 && objects) score = child == running ? as_float(*words(child)) : score * score_objects(child);
+            if (score > 0 && objects)
+                score = child == running ? as_float(*words(child)) : score * score_objects(child);
             *words(child) = as_word(score);
         }
     }
@@ -145,7 +149,8 @@ Outcome Turn::utility(std::uint32_t index) {
         }
         if (running != 0 && running != best) halt(running);
         if (best != 0 && best != running && nodes_[best].number != format::kNone)
-            minds_.write(agent_, tables_.reaches[nodes_[best].number].key, static_cast<float>(words(best)[1]));
+            minds_.write(agent_, tables_.reaches[nodes_[best].number].key,
+                         static_cast<float>(words(best)[1]));
         const Outcome outcome = best == 0 ? Outcome::failure : tick(best);
         running = outcome == Outcome::running ? best : 0;
         if (best == 0 || outcome != Outcome::failure) return outcome;
@@ -207,7 +212,8 @@ Outcome Turn::vehicle(std::uint32_t index) {
         return sum;
     };
     for (const std::uint32_t child : children(index)) {
-        if (type_of(nodes_[child]) == NodeType::sensor) *words(child) = as_word(values_[nodes_[child].number]);
+        if (type_of(nodes_[child]) == NodeType::sensor)
+            *words(child) = as_word(values_[nodes_[child].number]);
     }
     // Units switch together, each on the others' signals of the tick before, so a loop of them is a memory.
     for (const std::uint32_t child : children(index)) {
@@ -233,7 +239,9 @@ namespace {
 
 constexpr float kRadians = std::numbers::pi_v<float> / 180;
 
-Vec3 direction(float degrees) { return {-std::sin(degrees * kRadians), 0, -std::cos(degrees * kRadians)}; }
+Vec3 direction(float degrees) {
+    return {-std::sin(degrees * kRadians), 0, -std::cos(degrees * kRadians)};
+}
 
 }  // namespace
 
@@ -243,7 +251,9 @@ std::array<float, 2> Chassis::sense(Vec3 source, float reach) const {
     const float distance = plan_length(offset);
     if (!(distance > 0)) return {1, 1};
     const float strength = saturate(reach * reach / (reach * reach + distance * distance));
-    const auto read = [&](float degrees) { return strength * saturate((1 + dot(direction(degrees), offset) / distance) / 2); };
+    const auto read = [&](float degrees) {
+        return strength * saturate((1 + dot(direction(degrees), offset) / distance) / 2);
+    };
     return {read(facing + kOutward), read(facing - kOutward)};
 }
 

@@ -47,9 +47,15 @@ struct Minds {
     bool has(std::uint32_t agent) const { return agent < agent_limit && agents[agent].root != format::kNone; }
     bool busy() const { return ticking != format::kNone; }
     std::uint32_t team_key_count() const { return tables.settings.key_count - tables.settings.own_key_count; }
-    std::uint32_t* words_of(std::uint32_t agent) { return words.begin() + std::size_t{agent} * tables.state_words; }
-    float* values_of(std::uint32_t agent) { return values.begin() + std::size_t{agent} * tables.settings.key_count; }
-    float* team_values_of(std::uint32_t team) { return team_values.begin() + std::size_t{team} * team_key_count(); }
+    std::uint32_t* words_of(std::uint32_t agent) {
+        return words.begin() + std::size_t{agent} * tables.state_words;
+    }
+    float* values_of(std::uint32_t agent) {
+        return values.begin() + std::size_t{agent} * tables.settings.key_count;
+    }
+    float* team_values_of(std::uint32_t team) {
+        return team_values.begin() + std::size_t{team} * team_key_count();
+    }
 
     void place(std::uint32_t agent, std::uint32_t root, std::uint32_t team);
     void reset_teams();
@@ -59,18 +65,30 @@ struct Minds {
     void hand_out_goals();
 };
 
-inline float as_float(std::uint32_t word) { return std::bit_cast<float>(word); }
-inline std::uint32_t as_word(float number) { return std::bit_cast<std::uint32_t>(number); }
+inline float as_float(std::uint32_t word) {
+    return std::bit_cast<float>(word);
+}
+inline std::uint32_t as_word(float number) {
+    return std::bit_cast<std::uint32_t>(number);
+}
 /// From 0 to 1, and 0 for a NaN.
-inline float saturate(float value) { return value > 0 ? (value < 1 ? value : 1) : 0; }
+inline float saturate(float value) {
+    return value > 0 ? (value < 1 ? value : 1) : 0;
+}
 
-/// Runs one agent's nodes. A node that is not running has zeros in the words that a halt clears, and no node is
-/// ticked twice in a turn, but for a rule, which has a limit.
+/// Runs one agent's nodes. A node that is not running has zeros in the words that a halt clears, and no node
+/// is ticked twice in a turn, but for a rule, which has a limit.
 class Turn {
 public:
     Turn(Minds& minds, std::uint32_t agent, const Game& game, float seconds = 0)
-        : minds_(minds), tables_(minds.tables), nodes_(tables_.nodes.data()), tests_(tables_.tests.data()),
-          words_(minds.words_of(agent)), values_(minds.values_of(agent)), game_(game), agent_(agent),
+        : minds_(minds),
+          tables_(minds.tables),
+          nodes_(tables_.nodes.data()),
+          tests_(tables_.tests.data()),
+          words_(minds.words_of(agent)),
+          values_(minds.values_of(agent)),
+          game_(game),
+          agent_(agent),
           seconds_(seconds),
           now_(static_cast<std::uint32_t>((minds.agents[agent].microseconds + 500) / 1000)) {
         const float* team = minds.team_values_of(minds.agents[agent].team);
@@ -83,7 +101,8 @@ public:
     void halt(std::uint32_t node, bool to_resume = false);
 
     bool holds(baked::ConditionRef condition) const {
-        return ovenbird::holds({tests_, tables_.tests.size()}, condition, {values_, tables_.settings.key_count});
+        return ovenbird::holds({tests_, tables_.tests.size()}, condition,
+                               {values_, tables_.settings.key_count});
     }
     std::uint32_t* words(std::uint32_t node) const { return words_ + nodes_[node].state; }
     /// The product of the considerations, or with `least` the least of them.
@@ -112,7 +131,8 @@ private:
     }
     bool is_due(std::uint32_t time) const { return static_cast<std::int32_t>(now_ - time) >= 0; }
     Outcome report(std::uint32_t node, Outcome outcome) const {
-        if (game_.visit != nullptr) [[unlikely]] game_.visit(game_.user, AgentIndex{agent_}, NodeIndex{node}, outcome);
+        if (game_.visit != nullptr) [[unlikely]]
+            game_.visit(game_.user, AgentIndex{agent_}, NodeIndex{node}, outcome);
         return outcome;
     }
     float read(const format::Operand& operand, const Row* row) const;

@@ -21,8 +21,9 @@ bool Network::allocate(const Tables& tables, const Limits& limits, const Allocat
     if (tables.relations.empty() && tables.junctions.empty()) return true;
     width_ = static_cast<std::uint32_t>(tables.junctions.size() + tables.alphas.size());
     const std::uint64_t memories = std::uint64_t{width_} * ((limits.agents + kBlockSize - 1) / kBlockSize);
-    return memories <= UINT32_MAX && heads_.allocate(allocator, memories) && owners_.allocate(allocator, memories) &&
-           facts_.items.allocate(allocator, limits.facts + 1) && facts_.buckets.allocate(allocator, limits.facts + 1) &&
+    return memories <= UINT32_MAX && heads_.allocate(allocator, memories) &&
+           owners_.allocate(allocator, memories) && facts_.items.allocate(allocator, limits.facts + 1) &&
+           facts_.buckets.allocate(allocator, limits.facts + 1) &&
            tokens_.items.allocate(allocator, limits.matches + 1) &&
            tokens_.buckets.allocate(allocator, limits.matches + 1);
 }
@@ -71,7 +72,8 @@ void Network::settle(std::uint32_t junction, std::uint32_t parent, std::uint32_t
     const Mask changed = std::exchange(tokens_.items[token].agents, agents) ^ agents;
     if (changed == 0) return;
     const std::span<const Junction> junctions = tables_->junctions;
-    for (std::uint32_t child = junctions[junction].first_child; child != 0; child = junctions[child].next_sibling)
+    for (std::uint32_t child = junctions[junction].first_child; child != 0;
+         child = junctions[child].next_sibling)
         extend(child, token, changed);
     if (agents == 0) drop(token);
 }
@@ -85,12 +87,14 @@ void Network::extend(std::uint32_t junction, std::uint32_t parent, Mask changed)
         const Mask waiting = tokens_.items[find_or_add({memory_of(junction), parent}, false)].agents;
         return settle(junction, parent, 0, (waiting | changed) & agents);
     }
-    for (std::uint32_t entry = heads_[alpha_memory(here.alpha)]; entry != 0; entry = tokens_.items[entry].next) {
+    for (std::uint32_t entry = heads_[alpha_memory(here.alpha)]; entry != 0;
+         entry = tokens_.items[entry].next) {
         const std::uint32_t fact = tokens_.items[entry].fact;
         const Mask knowing = facts_.items[fact].agents;
         if (here.type == Junction::kAbsent) {
             if ((knowing & agents) != 0 && passes(here.condition, fact, here.depth)) agents &= ~knowing;
-        } else if (((knowing & changed) != 0 || fact == changing_) && passes(here.condition, fact, here.depth)) {
+        } else if (((knowing & changed) != 0 || fact == changing_) &&
+                   passes(here.condition, fact, here.depth)) {
             settle(junction, parent, fact, agents & knowing);
         }
     }
@@ -108,7 +112,8 @@ void Network::set_fact(std::uint32_t fact, Mask agents) {
         if (entry == 0) continue;
         for (std::uint32_t at = alpha.first_reader; at != 0; at = tables_->junctions[at].next_reader) {
             const Junction& reader = tables_->junctions[at];
-            for (std::uint32_t token = heads_[memory_of(reader.parent)]; token != 0; token = tokens_.items[token].next) {
+            for (std::uint32_t token = heads_[memory_of(reader.parent)]; token != 0;
+                 token = tokens_.items[token].next) {
                 if ((tokens_.items[token].agents & changed) == 0) continue;
                 load_row(token, reader.depth - 1);
                 if (!passes(reader.condition, fact, reader.depth)) continue;
@@ -129,7 +134,8 @@ void Network::change(const Fact& fact, bool asserts) {
     if (fact.agents == 0) return;
     block_ = fact.block;
     std::uint32_t& link = facts_.link_to(fact);
-    if (link == 0 && asserts && facts_.insert(link, {0, fact.fields, fact.relation, fact.block}) == 0) ++dropped_;
+    if (link == 0 && asserts && facts_.insert(link, {0, fact.fields, fact.relation, fact.block}) == 0)
+        ++dropped_;
     if (link == 0) return;
     const Mask before = facts_.items[link].agents;
     set_fact(link, asserts ? before | fact.agents : before & ~fact.agents);
@@ -144,8 +150,10 @@ void Network::enrol(std::uint32_t agent, std::uint32_t root) {
     block_ = agent / kBlockSize;
     for (std::uint32_t index = root; index < tables_->nodes[root].end; ++index) {
         const format::Node& node = tables_->nodes[index];
-        if (type_of(node) != NodeType::rule || tables_->rules[node.number].terminal == format::kNone) continue;
-        for (std::uint32_t at = tables_->rules[node.number].terminal; at != 0; at = tables_->junctions[at].parent)
+        if (type_of(node) != NodeType::rule || tables_->rules[node.number].terminal == format::kNone)
+            continue;
+        for (std::uint32_t at = tables_->rules[node.number].terminal; at != 0;
+             at = tables_->junctions[at].parent)
             owners_[memory_of(at)] |= bit_of(agent);
         owners_[memory_of(0)] |= bit_of(agent);
     }
@@ -170,7 +178,8 @@ bool Network::take(std::uint32_t agent, std::uint32_t terminal, Row& row) {
         if ((tokens_.items[token].agents & bit_of(agent)) == 0) continue;
         load_row(tokens_.items[token].parent, depth);
         // By value, so that an agent's choice does not depend on what the others knew first.
-        if (best != 0 && !std::lexicographical_compare(row_.begin(), row_.begin() + size, row.begin(), row.begin() + size))
+        if (best != 0 &&
+            !std::lexicographical_compare(row_.begin(), row_.begin() + size, row.begin(), row.begin() + size))
             continue;
         best = token;
         std::copy_n(row_.begin(), size, row.begin());
@@ -189,7 +198,8 @@ void Network::sift_activations(Mask (*visit)(void*, std::uint64_t, Mask), void* 
             std::uint64_t match = memory / width_ * 0x9E3779B97F4A7C15ULL + at;
             std::uint32_t above = activation.parent;
             for (std::uint32_t depth = tables_->junctions[at].depth; depth > 0; --depth) {
-                match = std::rotl(match * 0x100000001B3ULL, 31) ^ facts_.items[tokens_.items[above].fact].hash();
+                match =
+                    std::rotl(match * 0x100000001B3ULL, 31) ^ facts_.items[tokens_.items[above].fact].hash();
                 above = tokens_.items[above].parent;
             }
             if ((activation.agents &= visit(user, match, activation.agents)) == 0) drop(token);

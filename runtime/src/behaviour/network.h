@@ -15,7 +15,9 @@ using Row = std::array<float, kRowSize>;
 
 inline constexpr std::uint32_t kBlockSize = 64;
 
-constexpr Mask bit_of(std::uint32_t agent) { return Mask{1} << (agent % kBlockSize); }
+constexpr Mask bit_of(std::uint32_t agent) {
+    return Mask{1} << (agent % kBlockSize);
+}
 
 /// Items that are found by hash. Item 0 stands for none.
 template <class T>
@@ -91,7 +93,8 @@ public:
     /// Takes the match with the least fields that the agent has yet to fire. False when there is none.
     bool take(std::uint32_t agent, std::uint32_t terminal, Row& row);
 
-    /// Calls `visit` on each match that some agents have yet to fire, and keeps those of them that it returns.
+    /// Calls `visit` on each match that some agents have yet to fire, and keeps those of them that it
+    /// returns.
     void sift_activations(Mask (*visit)(void* user, std::uint64_t match, Mask agents), void* user);
 
     std::span<const Fact> facts() const { return {facts_.items.begin(), facts_.items.size()}; }
@@ -112,8 +115,9 @@ private:
     const Tables* tables_ = nullptr;
     HashPool<Fact> facts_;
     HashPool<Token> tokens_;
-    Buffer<std::uint32_t> heads_;  ///< For each block, a list of tokens for each junction and then each alpha.
-    Buffer<Mask> owners_;          ///< Likewise: the agents with a rule that needs the junction.
+    Buffer<std::uint32_t>
+        heads_;            ///< For each block, a list of tokens for each junction and then each alpha.
+    Buffer<Mask> owners_;  ///< Likewise: the agents with a rule that needs the junction.
     std::uint32_t width_ = 0;
     std::uint32_t dropped_ = 0;
 

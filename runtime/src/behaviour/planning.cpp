@@ -9,7 +9,8 @@ using format::Node;
 
 constexpr std::uint32_t kUnseen = 1;
 
-/// Those whose conditions hold keep their goals. Each vacancy goes to the best bidder who has none, or a later one.
+/// Those whose conditions hold keep their goals. Each vacancy goes to the best bidder who has none, or a
+/// later one.
 void hand_out(Minds& minds, std::uint32_t team_goal, std::uint32_t root, std::uint32_t first_member) {
     const std::span<const Node> nodes = minds.tables.nodes;
     const auto each_member = [&](const auto& visit) {

@@ -18,7 +18,8 @@ bool allocate(Minds& minds) {
     const std::size_t teams = minds.limits.teams;
     const bool has_team_goals = std::ranges::any_of(
         tables.nodes, [](const format::Node& node) { return type_of(node) == NodeType::team_goal; });
-    return minds.agents.allocate(allocator, agents) && minds.words.allocate(allocator, agents * tables.state_words) &&
+    return minds.agents.allocate(allocator, agents) &&
+           minds.words.allocate(allocator, agents * tables.state_words) &&
            minds.values.allocate(allocator, agents * tables.settings.key_count) &&
            minds.team_values.allocate(allocator, teams * minds.team_key_count()) &&
            minds.first_members.allocate(allocator, has_team_goals ? teams : 0) &&
@@ -28,7 +29,8 @@ bool allocate(Minds& minds) {
 
 std::optional<Fact> make_fact(const Minds& minds, AgentIndex agent, RelationIndex relation,
                               std::span<const float> fields) {
-    if (!minds.has(index_of(agent)) || index_of(relation) >= minds.tables.relations.size()) return std::nullopt;
+    if (!minds.has(index_of(agent)) || index_of(relation) >= minds.tables.relations.size())
+        return std::nullopt;
     const format::Range keys = minds.tables.relations[index_of(relation)].keys;
     if (fields.size() != keys.count) return std::nullopt;
     Fact fact{.relation = index_of(relation), .block = index_of(agent) / kBlockSize};
@@ -39,7 +41,8 @@ std::optional<Fact> make_fact(const Minds& minds, AgentIndex agent, RelationInde
     return fact;
 }
 
-Status change_fact(Minds& minds, AgentIndex agent, const std::optional<Fact>& fact, Audience audience, bool asserts) {
+Status change_fact(Minds& minds, AgentIndex agent, const std::optional<Fact>& fact, Audience audience,
+                   bool asserts) {
     if (!fact || audience > Audience::everyone) return Status::invalid_argument;
     const std::uint32_t dropped = minds.network.dropped();
     minds.change_fact(index_of(agent), *fact, audience, asserts);
@@ -47,12 +50,14 @@ Status change_fact(Minds& minds, AgentIndex agent, const std::optional<Fact>& fa
 }
 
 /// Null unless the node is one of the agent's, and of a type from `first` to `last`.
-const std::uint32_t* words_for(Minds& minds, AgentIndex agent, NodeIndex index, NodeType first, NodeType last) {
+const std::uint32_t* words_for(Minds& minds, AgentIndex agent, NodeIndex index, NodeType first,
+                               NodeType last) {
     if (!minds.has(index_of(agent))) return nullptr;
     const std::uint32_t root = minds.agents[index_of(agent)].root;
     if (index_of(index) < root || index_of(index) >= minds.tables.nodes[root].end) return nullptr;
     const format::Node& node = minds.tables.nodes[index_of(index)];
-    return type_of(node) >= first && type_of(node) <= last ? minds.words_of(index_of(agent)) + node.state : nullptr;
+    return type_of(node) >= first && type_of(node) <= last ? minds.words_of(index_of(agent)) + node.state
+                                                           : nullptr;
 }
 
 bool is_point(const Minds& minds, KeyIndex key) {
@@ -61,11 +66,16 @@ bool is_point(const Minds& minds, KeyIndex key) {
 }
 
 /// From 0 to a day.
-float usable_seconds(float seconds) { return seconds > 0 ? std::min(seconds, 86400.0F) : 0; }
+float usable_seconds(float seconds) {
+    return seconds > 0 ? std::min(seconds, 86400.0F) : 0;
+}
 
-std::uint64_t to_microseconds(float seconds) { return static_cast<std::uint64_t>(std::llround(seconds * 1e6)); }
+std::uint64_t to_microseconds(float seconds) {
+    return static_cast<std::uint64_t>(std::llround(seconds * 1e6));
+}
 
-inline Outcome take_turn(Minds& minds, std::uint32_t agent, float seconds, std::uint64_t microseconds, const Game& game) {
+inline Outcome take_turn(Minds& minds, std::uint32_t agent, float seconds, std::uint64_t microseconds,
+                         const Game& game) {
     minds.agents[agent].microseconds += microseconds;
     float* const values = minds.values_of(agent);
     for (const format::Motive& motive : minds.tables.motives)
@@ -81,7 +91,8 @@ inline Outcome take_turn(Minds& minds, std::uint32_t agent, float seconds, std::
 void Minds::place(std::uint32_t agent, std::uint32_t root, std::uint32_t team) {
     agents[agent] = {0, Random(limits.seed, agent), root, team};
     std::fill_n(words_of(agent), tables.state_words, 0);
-    for (std::uint32_t key = 0; key < tables.settings.key_count; ++key) values_of(agent)[key] = tables.keys[key].initial;
+    for (std::uint32_t key = 0; key < tables.settings.key_count; ++key)
+        values_of(agent)[key] = tables.keys[key].initial;
     ++agent_count;
     agent_limit = std::max(agent_limit, agent + 1);
     network.enrol(agent, root);
@@ -184,7 +195,8 @@ float Population::get(AgentIndex agent, KeyIndex key) const {
 
 bool Population::set(AgentIndex agent, KeyIndex key, float value) {
     const Tables& tables = minds_->tables;
-    if (!minds_->has(index_of(agent)) || index_of(key) >= tables.settings.key_count || !tables.fits(index_of(key), value))
+    if (!minds_->has(index_of(agent)) || index_of(key) >= tables.settings.key_count ||
+        !tables.fits(index_of(key), value))
         return false;
     minds_->write(index_of(agent), index_of(key), value);
     return true;
@@ -192,19 +204,23 @@ bool Population::set(AgentIndex agent, KeyIndex key, float value) {
 
 Vec3 Population::get_point(AgentIndex agent, KeyIndex key) const {
     if (!is_point(*minds_, key)) return {};
-    return {get(agent, key), get(agent, KeyIndex{index_of(key) + 1}), get(agent, KeyIndex{index_of(key) + 2})};
+    return {get(agent, key), get(agent, KeyIndex{index_of(key) + 1}),
+            get(agent, KeyIndex{index_of(key) + 2})};
 }
 
 bool Population::set_point(AgentIndex agent, KeyIndex key, Vec3 point) {
-    return is_point(*minds_, key) && std::isfinite(point.y) && std::isfinite(point.z) && set(agent, key, point.x) &&
-           set(agent, KeyIndex{index_of(key) + 1}, point.y) && set(agent, KeyIndex{index_of(key) + 2}, point.z);
+    return is_point(*minds_, key) && std::isfinite(point.y) && std::isfinite(point.z) &&
+           set(agent, key, point.x) && set(agent, KeyIndex{index_of(key) + 1}, point.y) &&
+           set(agent, KeyIndex{index_of(key) + 2}, point.z);
 }
 
-Status Population::assert_fact(AgentIndex agent, RelationIndex relation, std::span<const float> fields, Audience audience) {
+Status Population::assert_fact(AgentIndex agent, RelationIndex relation, std::span<const float> fields,
+                               Audience audience) {
     return change_fact(*minds_, agent, make_fact(*minds_, agent, relation, fields), audience, true);
 }
 
-Status Population::retract_fact(AgentIndex agent, RelationIndex relation, std::span<const float> fields, Audience audience) {
+Status Population::retract_fact(AgentIndex agent, RelationIndex relation, std::span<const float> fields,
+                                Audience audience) {
     return change_fact(*minds_, agent, make_fact(*minds_, agent, relation, fields), audience, false);
 }
 
@@ -238,7 +254,8 @@ void Population::tick(float seconds, const Game& game) {
 
 float Population::score(AgentIndex agent, NodeIndex node) const {
     using enum NodeType;
-    if (const std::uint32_t* words = words_for(*minds_, agent, node, state, state)) return as_float(words[kDegree]);
+    if (const std::uint32_t* words = words_for(*minds_, agent, node, state, state))
+        return as_float(words[kDegree]);
     const std::uint32_t* words = words_for(*minds_, agent, node, option, option);
     if (words == nullptr) words = words_for(*minds_, agent, node, sensor, motor);
     return words != nullptr ? as_float(*words) : 0;
@@ -252,8 +269,10 @@ bool Population::suspended(AgentIndex agent, NodeIndex state) const {
 Plan Population::plan(AgentIndex agent, NodeIndex planner) const {
     const std::uint32_t* words = words_for(*minds_, agent, planner, NodeType::planner, NodeType::planner);
     if (words == nullptr) return {};
-    if (words[kGoal] == 0) return {words[kWanted] != 0 ? NodeIndex{words[kWanted]} : NodeIndex::none, words[kWanted] != 0};
-    Plan plan{NodeIndex{words[kGoal]}, words[kWanted] != 0, as_float(words[kCost]), words[kSize], words[kPosition]};
+    if (words[kGoal] == 0)
+        return {words[kWanted] != 0 ? NodeIndex{words[kWanted]} : NodeIndex::none, words[kWanted] != 0};
+    Plan plan{NodeIndex{words[kGoal]}, words[kWanted] != 0, as_float(words[kCost]), words[kSize],
+              words[kPosition]};
     for (std::uint32_t at = 0; at < plan.size; ++at) plan.steps[at] = NodeIndex{words[kSteps + at]};
     return plan;
 }

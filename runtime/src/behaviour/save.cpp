@@ -38,7 +38,8 @@ std::uint32_t choice_name(const Tables& tables, const format::Key& key, std::uin
 
 std::uint32_t encode(const Tables& tables, std::uint32_t key, float value) {
     if (tables.keys[key].type != index_of(KeyType::choice)) return as_word(value);
-    return tables.fits(key, value) ? choice_name(tables, tables.keys[key], static_cast<std::uint32_t>(value)) : 0;
+    return tables.fits(key, value) ? choice_name(tables, tables.keys[key], static_cast<std::uint32_t>(value))
+                                   : 0;
 }
 
 /// False, with `out` as it was, when the key cannot hold what was saved.
@@ -72,8 +73,13 @@ struct Layout {
 SavedPopulation count(Minds& minds) {
     Usage usage;
     minds.network.report(usage);
-    SavedPopulation top{minds.tables.checksum, minds.tables.settings.own_key_count, minds.team_key_count(),
-                        minds.tables.state_words, minds.limits.teams, minds.agent_count, usage.facts};
+    SavedPopulation top{minds.tables.checksum,
+                        minds.tables.settings.own_key_count,
+                        minds.team_key_count(),
+                        minds.tables.state_words,
+                        minds.limits.teams,
+                        minds.agent_count,
+                        usage.facts};
     minds.network.sift_activations(
         [](void* user, std::uint64_t, Mask agents) {
             ++*static_cast<std::uint32_t*>(user);
@@ -97,24 +103,30 @@ struct Cursor {
 class Loader {
 public:
     Loader(Minds& minds, std::span<const std::byte> bytes)
-        : minds_(minds), tables_(minds.tables), bytes_(bytes), top_(at<SavedPopulation>(sizeof(baked::Header))),
+        : minds_(minds),
+          tables_(minds.tables),
+          bytes_(bytes),
+          top_(at<SavedPopulation>(sizeof(baked::Header))),
           layout_(top_) {}
 
     Status verify() const {
         // Within these, no sum in the layout overflows.
-        const std::uint32_t largest = std::max({top_.own_key_count, top_.team_key_count, top_.state_words,
-                                                top_.team_count, top_.agent_count});
+        const std::uint32_t largest = std::max(
+            {top_.own_key_count, top_.team_key_count, top_.state_words, top_.team_count, top_.agent_count});
         if (largest > 1U << 28 || layout_.size != bytes_.size()) return Status::malformed;
         if (at<baked::Header>(0).checksum != baked::checksum(bytes_)) return Status::bad_checksum;
         if (same_bake() && top_.state_words != tables_.state_words) return Status::malformed;
         for (std::uint32_t index = 0; index < top_.agent_count; ++index) {
             const auto agent = at<SavedAgent>(agent_at(index));
-            if (index > 0 && agent.index <= at<SavedAgent>(agent_at(index - 1)).index) return Status::malformed;
-            if (agent.index >= minds_.limits.agents || agent.team >= minds_.limits.teams) return Status::out_of_memory;
+            if (index > 0 && agent.index <= at<SavedAgent>(agent_at(index - 1)).index)
+                return Status::malformed;
+            if (agent.index >= minds_.limits.agents || agent.team >= minds_.limits.teams)
+                return Status::out_of_memory;
             const std::uint32_t root = root_of(agent);
             if (!same_bake() || root == kNone) continue;
             for (std::uint32_t node = root; node < tables_.nodes[root].end; ++node) {
-                if (!state_is_valid(node, state_at(index) + kWord * tables_.nodes[node].state)) return Status::malformed;
+                if (!state_is_valid(node, state_at(index) + kWord * tables_.nodes[node].state))
+                    return Status::malformed;
             }
         }
         return same_bake() && top_.fact_count > minds_.limits.facts ? Status::out_of_memory : Status::ok;
@@ -123,12 +135,14 @@ public:
     void restore() {
         minds_.reset_teams();
         for (std::uint32_t index = 0; index < top_.agent_count; ++index) restore_agent(index);
-        for (std::uint32_t saved = 0; saved < top_.own_key_count + top_.team_key_count; ++saved) restore_key(saved);
+        for (std::uint32_t saved = 0; saved < top_.own_key_count + top_.team_key_count; ++saved)
+            restore_key(saved);
         for (std::uint32_t index = 0; index < top_.fact_count; ++index)
             restore_fact(at<SavedFact>(layout_.facts + index * sizeof(SavedFact)));
         if (!same_bake()) return;
-        minds_.network.sift_activations(
-            [](void* user, std::uint64_t match, Mask) { return static_cast<Loader*>(user)->waiting_for(match); }, this);
+        minds_.network.sift_activations([](void* user, std::uint64_t match,
+                                           Mask) { return static_cast<Loader*>(user)->waiting_for(match); },
+                                        this);
     }
 
 private:
@@ -138,10 +152,14 @@ private:
         std::memcpy(&value, bytes_.data() + offset, sizeof value);
         return value;
     }
-    std::uint32_t word(std::uint64_t first, std::uint64_t index) const { return at<std::uint32_t>(first + kWord * index); }
+    std::uint32_t word(std::uint64_t first, std::uint64_t index) const {
+        return at<std::uint32_t>(first + kWord * index);
+    }
     bool same_bake() const { return top_.asset == tables_.checksum; }
     std::uint64_t agent_at(std::uint32_t index) const { return layout_.agents + index * layout_.agent_size; }
-    std::uint64_t state_at(std::uint32_t index) const { return agent_at(index + 1) - kWord * top_.state_words; }
+    std::uint64_t state_at(std::uint32_t index) const {
+        return agent_at(index + 1) - kWord * top_.state_words;
+    }
 
     std::uint32_t root_of(const SavedAgent& agent) const {
         for (const format::Behaviour& behaviour : tables_.behaviours) {
@@ -158,7 +176,13 @@ private:
         };
         const auto names_goal = [&](std::uint32_t goal) { return goal == 0 || tables_.is_goal(goal, node); };
         switch (type_of(tables_.nodes[node])) {
-            case sequence: case selector: case if_else: case machine: case utility: case team_goal: case rules:
+            case sequence:
+            case selector:
+            case if_else:
+            case machine:
+            case utility:
+            case team_goal:
+            case rules:
                 return names_child(node);
             case state:
                 return names_child(tables_.labels[node].parent);
@@ -187,7 +211,8 @@ private:
         agent.random = std::bit_cast<Random>(saved.random);
         if (!same_bake()) return;
         std::uint32_t* const words = minds_.words_of(saved.index);
-        for (std::uint32_t place = 0; place < top_.state_words; ++place) words[place] = word(state_at(index), place);
+        for (std::uint32_t place = 0; place < top_.state_words; ++place)
+            words[place] = word(state_at(index), place);
         for (const format::Node& node : tables_.nodes.subspan(root, tables_.nodes[root].end - root)) {
             if (type_of(node) == NodeType::planner && words[node.state + kWanted] != 0) ++agent.searches;
         }
@@ -200,23 +225,29 @@ private:
         const std::uint32_t own_keys = tables_.settings.own_key_count;
         const std::uint32_t end = own ? own_keys : tables_.settings.key_count;
         std::uint32_t key = own ? 0 : own_keys;
-        while (key < end && key_name(tables_, key) != at<std::uint64_t>(layout_.names + std::uint64_t{8} * saved)) ++key;
+        while (key < end &&
+               key_name(tables_, key) != at<std::uint64_t>(layout_.names + std::uint64_t{8} * saved))
+            ++key;
         if (key == end) return;
         for (std::uint32_t index = 0; own && index < top_.agent_count; ++index) {
             decode(tables_, key, word(agent_at(index) + sizeof(SavedAgent), saved),
                    minds_.values_of(at<SavedAgent>(agent_at(index)).index)[key]);
         }
         for (std::uint32_t team = 0; !own && team < std::min(top_.team_count, minds_.limits.teams); ++team) {
-            decode(tables_, key, word(layout_.teams, std::uint64_t{team} * top_.team_key_count + saved - top_.own_key_count),
-                   minds_.team_values_of(team)[key - own_keys]);
+            decode(
+                tables_, key,
+                word(layout_.teams, std::uint64_t{team} * top_.team_key_count + saved - top_.own_key_count),
+                minds_.team_values_of(team)[key - own_keys]);
         }
     }
 
     void restore_fact(const SavedFact& saved) {
         Fact fact{.block = saved.block};
-        while (fact.relation < tables_.relations.size() && relation_name(tables_, fact.relation) != saved.relation)
+        while (fact.relation < tables_.relations.size() &&
+               relation_name(tables_, fact.relation) != saved.relation)
             ++fact.relation;
-        if (fact.relation == tables_.relations.size() || saved.block > minds_.limits.agents / kBlockSize) return;
+        if (fact.relation == tables_.relations.size() || saved.block > minds_.limits.agents / kBlockSize)
+            return;
         const format::Range keys = tables_.relations[fact.relation].keys;
         for (std::uint32_t field = 0; field < keys.count; ++field) {
             if (!decode(tables_, keys.first + field, saved.fields[field], fact.fields[field])) return;
@@ -244,7 +275,9 @@ private:
 
 }  // namespace
 
-std::size_t Population::save_size() const { return static_cast<std::size_t>(Layout(count(*minds_)).size); }
+std::size_t Population::save_size() const {
+    return static_cast<std::size_t>(Layout(count(*minds_)).size);
+}
 
 bool Population::save(std::span<std::byte> out) const {
     const Tables& tables = minds_->tables;
@@ -265,9 +298,12 @@ bool Population::save(std::span<std::byte> out) const {
         if (!minds_->has(index)) continue;
         const Agent& agent = minds_->agents[index];
         cursor.put(SavedAgent{name_of(tables[tables.behaviours[index_of(behaviour(AgentIndex{index}))].id]),
-                              std::bit_cast<std::uint64_t>(agent.random), agent.microseconds, index, agent.team});
-        for (std::uint32_t key = 0; key < top.own_key_count; ++key) cursor.put(encode(tables, key, minds_->values_of(index)[key]));
-        for (std::uint32_t word = 0; word < top.state_words; ++word) cursor.put(minds_->words_of(index)[word]);
+                              std::bit_cast<std::uint64_t>(agent.random), agent.microseconds, index,
+                              agent.team});
+        for (std::uint32_t key = 0; key < top.own_key_count; ++key)
+            cursor.put(encode(tables, key, minds_->values_of(index)[key]));
+        for (std::uint32_t word = 0; word < top.state_words; ++word)
+            cursor.put(minds_->words_of(index)[word]);
     }
     for (const Fact& fact : minds_->network.facts()) {
         if (fact.agents == 0) continue;

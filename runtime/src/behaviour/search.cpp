@@ -42,7 +42,8 @@ bool Search::reach(float cost, std::uint32_t parent, std::uint32_t step) {
     const std::span<const std::uint32_t> keys = part(tables_->indices, goal_->keys);
     std::uint64_t hash = 0;
     for (const std::uint32_t key : keys)
-        hash = std::rotl((hash ^ std::bit_cast<std::uint32_t>(blackboard_[key] + 0.0F)) * 0x9E3779B97F4A7C15ULL, 27);
+        hash = std::rotl(
+            (hash ^ std::bit_cast<std::uint32_t>(blackboard_[key] + 0.0F)) * 0x9E3779B97F4A7C15ULL, 27);
     const auto is_it = [&](std::uint32_t state) {
         const float* value = values_.begin() + state * keys.size();
         for (const std::uint32_t key : keys) {
@@ -65,7 +66,8 @@ bool Search::reach(float cost, std::uint32_t parent, std::uint32_t step) {
     float* value = values_.begin() + state * keys.size();
     for (const std::uint32_t key : keys) *value++ = blackboard_[key];
     open_[open_count_++] = state;
-    std::push_heap(open_.begin(), open_.begin() + open_count_, [&](auto a, auto b) { return is_later(a, b); });
+    std::push_heap(open_.begin(), open_.begin() + open_count_,
+                   [&](auto a, auto b) { return is_later(a, b); });
     return true;
 }
 
@@ -80,7 +82,8 @@ void Search::start(const format::Goal& goal, const float* blackboard) {
 Search::End Search::run(std::uint32_t& budget) {
     while (budget > 0) {
         if (open_count_ == 0) return End::impossible;
-        std::pop_heap(open_.begin(), open_.begin() + open_count_, [&](auto a, auto b) { return is_later(a, b); });
+        std::pop_heap(open_.begin(), open_.begin() + open_count_,
+                      [&](auto a, auto b) { return is_later(a, b); });
         last_ = open_[--open_count_];
         if (table_[states_[last_].slot] != last_) continue;
         --budget;
@@ -91,7 +94,8 @@ Search::End Search::run(std::uint32_t& budget) {
             if (!holds(step.condition)) continue;
             for (const format::Change& change : part(tables_->changes, step.items)) {
                 const format::Operand& operand = change.operand;
-                const float value = operand.source == operand.kKey ? blackboard_[operand.index] : operand.constant;
+                const float value =
+                    operand.source == operand.kKey ? blackboard_[operand.index] : operand.constant;
                 blackboard_[change.key] = change.adds != 0 ? blackboard_[change.key] + value : value;
             }
             if (!reach(states_[last_].cost + step.value, last_, index)) return End::too_large;

@@ -58,7 +58,9 @@ struct Tables {
     std::span<const format::Junction> junctions;
     std::span<const baked::Test> match_tests;
 
-    std::string_view operator[](baked::StringRef name) const { return {text.data() + name.offset, name.size}; }
+    std::string_view operator[](baked::StringRef name) const {
+        return {text.data() + name.offset, name.size};
+    }
     bool is_child(std::uint32_t node, std::uint32_t parent) const {
         return node < nodes.size() && labels[node].parent == parent;
     }
@@ -79,8 +81,8 @@ struct Tables {
 /// Verifies everything.
 Status open_tables(std::span<const std::byte> bytes, Tables& tables);
 
-// A word that names a node holds its index, or 0 for none. Composites, machines, utilities and rules name their
-// running child in word 0. A deadline is a time in milliseconds, or 0 for none.
+// A word that names a node holds its index, or 0 for none. Composites, machines, utilities and rules name
+// their running child in word 0. A deadline is a time in milliseconds, or 0 for none.
 enum GuardBit : std::uint8_t { kGuardRunning = 1, kGuardHeld = 2 };
 enum StateWord : std::uint8_t { kBelow, kEnded, kSuspended, kEntered, kDegree, kStateWords };
 enum PlannerWord : std::uint8_t { kGoal, kWanted, kStep, kPosition, kSize, kCost, kSteps };
@@ -95,12 +97,28 @@ constexpr Words words_of(const format::Node& node) {
     switch (type_of(node)) {
         case sequence:
             return {1, (node.flags & format::Node::kRemembers) != 0 ? std::uint8_t{0} : std::uint8_t{1}};
-        case action: case wait: case selector: case if_else: case guard: case repeat: case retry: case timeout:
-        case machine: case rules: case sensor: case motor:
+        case action:
+        case wait:
+        case selector:
+        case if_else:
+        case guard:
+        case repeat:
+        case retry:
+        case timeout:
+        case machine:
+        case rules:
+        case sensor:
+        case motor:
             return {1, 1};
-        case parallel: case utility: case unit:
+        case parallel:
+        case utility:
+        case unit:
             return {2, 2};
-        case cooldown: case step: case goal: case team_goal: case rule:
+        case cooldown:
+        case step:
+        case goal:
+        case team_goal:
+        case rule:
             return {1, 0};
         case option:
             return {2, 0};

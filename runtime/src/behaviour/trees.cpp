@@ -23,8 +23,13 @@ void Turn::apply(format::Range changes, const Row* row, bool skip_inputs) {
 inline Outcome Turn::call(std::uint32_t index, Phase phase) {
     if (game_.act == nullptr) return Outcome::failure;
     const Node& node = nodes_[index];
-    Call request{AgentIndex{agent_}, ActionIndex{node.number}, NodeIndex{index}, phase, seconds_,
-                 part(tables_.arguments, node.items), part(tables_.argument_keys, node.items)};
+    Call request{AgentIndex{agent_},
+                 ActionIndex{node.number},
+                 NodeIndex{index},
+                 phase,
+                 seconds_,
+                 part(tables_.arguments, node.items),
+                 part(tables_.argument_keys, node.items)};
     std::array<float, kMaxArguments> arguments;
     if ((node.flags & Node::kReadsKeys) != 0) {
         for (std::uint32_t at = 0; at < node.items.count; ++at) {
@@ -47,9 +52,11 @@ Outcome Turn::act(std::uint32_t node) {
 void Turn::halt(std::uint32_t first, bool to_resume) {
     for (std::uint32_t index = first; index < nodes_[first].end; ++index) {
         const Node& node = nodes_[index];
-        if (type_of(node) == NodeType::action && std::exchange(*words(index), 0) != 0) call(index, Phase::abort);
+        if (type_of(node) == NodeType::action && std::exchange(*words(index), 0) != 0)
+            call(index, Phase::abort);
         if (type_of(node) == NodeType::planner) want(index, 0);
-        if (type_of(node) == NodeType::motor && std::exchange(*words(index), 0) != 0) minds_.write(agent_, node.number, 0);
+        if (type_of(node) == NodeType::motor && std::exchange(*words(index), 0) != 0)
+            minds_.write(agent_, node.number, 0);
         if (to_resume) continue;
         for (std::uint32_t word = words_of(node).cleared; word-- > 0;) words(index)[word] = 0;
     }
@@ -74,7 +81,9 @@ void Turn::halt(std::uint32_t first, bool to_resume) {
     return report(index, outcome);
 }
 
-Outcome Turn::tick(std::uint32_t node) { return tick_inline(node); }
+Outcome Turn::tick(std::uint32_t node) {
+    return tick_inline(node);
+}
 
 inline Outcome Turn::guard(std::uint32_t index) {
     const Node& node = nodes_[index];
@@ -118,7 +127,8 @@ Outcome Turn::composite(std::uint32_t index) {
     Outcome outcome = goes_on;
     while (child < node.end && (outcome = tick_inline(child)) == goes_on) child = nodes_[child].end;
     if (child < running) halt(running);
-    const bool stays = outcome == Outcome::running || (outcome != goes_on && (node.flags & Node::kRemembers) != 0);
+    const bool stays =
+        outcome == Outcome::running || (outcome != goes_on && (node.flags & Node::kRemembers) != 0);
     word = stays ? child : 0;
     return outcome;
 }
@@ -187,26 +197,37 @@ Outcome Turn::other(std::uint32_t index) {
             if (*word != 0 && !is_due(*word)) return failure;
             *word = 0;
             break;
-        case NodeType::parallel: return parallel(index);
-        case NodeType::if_else: return if_else(index);
-        case NodeType::machine: return machine(index);
-        case NodeType::utility: return utility(index);
-        case NodeType::planner: return planner(index);
-        case NodeType::rules: return rules(index);
-        case NodeType::vehicle: return vehicle(index);
+        case NodeType::parallel:
+            return parallel(index);
+        case NodeType::if_else:
+            return if_else(index);
+        case NodeType::machine:
+            return machine(index);
+        case NodeType::utility:
+            return utility(index);
+        case NodeType::planner:
+            return planner(index);
+        case NodeType::rules:
+            return rules(index);
+        case NodeType::vehicle:
+            return vehicle(index);
         default:
             break;
     }
     const Outcome outcome = index + 1 < node.end ? tick(index + 1) : success;
     if (outcome == running) return running;
     switch (type) {
-        case NodeType::invert: return outcome == success ? failure : success;
-        case NodeType::force_success: return success;
-        case NodeType::force_failure: return failure;
+        case NodeType::invert:
+            return outcome == success ? failure : success;
+        case NodeType::force_success:
+            return success;
+        case NodeType::force_failure:
+            return failure;
         case NodeType::repeat:
         case NodeType::retry:
             // The next round waits for the next tick, so an instant child cannot hang the game.
-            if (outcome == (type == NodeType::repeat ? success : failure) && (node.number == 0 || ++*word < node.number))
+            if (outcome == (type == NodeType::repeat ? success : failure) &&
+                (node.number == 0 || ++*word < node.number))
                 return running;
             [[fallthrough]];
         case NodeType::timeout:

@@ -36,7 +36,9 @@ private:
         valid_ &= fact;
         return fact;
     }
-    bool within(Range range, std::size_t size) { return need(std::uint64_t{range.first} + range.count <= size); }
+    bool within(Range range, std::size_t size) {
+        return need(std::uint64_t{range.first} + range.count <= size);
+    }
     void text(baked::StringRef name) {
         const std::uint64_t end = std::uint64_t{name.offset} + name.size;
         need(end < t_.text.size() && t_.text[end] == '\0');
@@ -47,7 +49,8 @@ private:
     void operand(const Operand& value) {
         number(value.constant);
         if (value.source == Operand::kKey) return key(value.index);
-        need(value.source == Operand::kConstant || (value.source == Operand::kField && value.index < kRowSize));
+        need(value.source == Operand::kConstant ||
+             (value.source == Operand::kField && value.index < kRowSize));
     }
 
     void signatures(std::span<const format::Signature> all, std::uint32_t most) {
@@ -66,8 +69,8 @@ private:
             need(each.type <= index_of(KeyType::point) && t_.fits(index, each.initial));
             if (each.type != index_of(KeyType::point)) continue;
             // All three floats are the agent's, the team's or a parameter's.
-            for (const std::size_t border : {std::size_t{t_.settings.own_key_count},
-                                             std::size_t{t_.settings.key_count}, t_.keys.size()})
+            for (const std::size_t border :
+                 {std::size_t{t_.settings.own_key_count}, std::size_t{t_.settings.key_count}, t_.keys.size()})
                 need(index >= border || index + 3 <= border);
         }
         signatures(t_.actions, kMaxArguments);
@@ -115,7 +118,8 @@ private:
             condition(goal.wants);
             within(goal.steps, t_.indices.size());
             within(goal.hints, t_.hints.size());
-            if (!within(goal.keys, t_.indices.size()) || !need(goal.keys.count <= t_.settings.key_count)) continue;
+            if (!within(goal.keys, t_.indices.size()) || !need(goal.keys.count <= t_.settings.key_count))
+                continue;
             for (const std::uint32_t each : part(t_.indices, goal.keys)) key(each);
         }
         for (const format::Wire& wire : t_.wires) {
@@ -138,7 +142,8 @@ private:
         };
         for (std::uint32_t index = 0; index < t_.alphas.size(); ++index) {
             const format::Alpha& alpha = t_.alphas[index];
-            need(alpha.relation < t_.relations.size() && is_condition(alpha.condition, t_.match_tests.size()));
+            need(alpha.relation < t_.relations.size() &&
+                 is_condition(alpha.condition, t_.match_tests.size()));
             if (leads_on(alpha.first_reader, 0)) reads(alpha.first_reader, index);
         }
         for (std::uint32_t index = 0; index < all.size(); ++index) {
@@ -152,7 +157,8 @@ private:
                 need(each.depth == 0);
             } else if (need(each.parent < index)) {
                 const bool is_pattern = each.type != Junction::kTerminal;
-                need(all[each.parent].type != Junction::kTerminal && (!is_pattern || each.alpha < t_.alphas.size()));
+                need(all[each.parent].type != Junction::kTerminal &&
+                     (!is_pattern || each.alpha < t_.alphas.size()));
                 need(each.depth == all[each.parent].depth + (is_pattern ? 1 : 0));
             }
         }
@@ -190,7 +196,8 @@ private:
             tree(child, index, node.end, depth + 1);
             ++children;
         }
-        const ChildRange range = type_of(node) == NodeType::subtree ? ChildRange{1, 1} : child_range(type_of(node));
+        const ChildRange range =
+            type_of(node) == NodeType::subtree ? ChildRange{1, 1} : child_range(type_of(node));
         need(children >= range.least && children <= range.most);
     }
 
@@ -237,7 +244,8 @@ private:
             need(node.number == format::kNone || node.number < t_.reaches.size());
         }
         if ((type == unit || type == motor) && within(node.items, t_.wires.size())) {
-            for (const format::Wire& wire : part(t_.wires, node.items)) need(t_.is_child(wire.from, label.parent));
+            for (const format::Wire& wire : part(t_.wires, node.items))
+                need(t_.is_child(wire.from, label.parent));
         }
     }
 
