@@ -1,5 +1,6 @@
 #include "bakers/pipeline/kinds.h"
 
+#include "bakers/behaviour/kind.h"
 #include "bakers/nav/level/kind.h"
 #include "bakers/quest/kind.h"
 #include "bakers/race/kind.h"
@@ -10,8 +11,9 @@
 namespace ovenbird {
 
 std::span<const Kind> kinds() {
-    static const std::vector<Kind> table{nav::kind(), quest::kind(), rules::kind(), sound::kind(),
-                                         track::kind()};
+    // Behaviours come before levels, which would take any .xml for a mesh.
+    static const std::vector<Kind> table{behaviour::kind(), nav::kind(),   quest::kind(),
+                                         rules::kind(),     sound::kind(), track::kind()};
     return table;
 }
 
