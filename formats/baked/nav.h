@@ -107,6 +107,18 @@ struct Stop {
     float wait;
 };
 
+/// Optional. Two bits for each ordered pair of nodes, lowest bits first: the runtime's Visibility of node
+/// `to` from node `from` is entry `from * node count + to`.
+inline constexpr Tag kVisibility = tag("VISI");  // uint8
+
+inline constexpr Tag kFlowFields = tag("FLOW");
+struct FlowField {
+    StringRef id;
+    float cell_size;
+    Range goals;
+};
+inline constexpr Tag kFlowGoals = tag("FGOL");  // uint32: a node
+
 // ---- A tile's block. It names nothing outside itself but areas and gates.
 
 /// The header is followed by these arrays in this order, each starting at a multiple of 4 bytes: Vertex,
@@ -264,5 +276,56 @@ inline constexpr Tag kLandmarks = tag("LMRK");
 inline constexpr std::size_t kLandmarkCount = 8;
 using Distances = std::array<std::int16_t, kLandmarkCount>;
 inline constexpr Tag kLandmarkSteps = tag("LSTP");  // float for each group: a step, in tile units
+
+/// Optional. Each tile has a range of words: a FlowPatch for each field and each polygon, in that order, and
+/// then their cells. The range is empty where no field reaches.
+inline constexpr Tag kFlowRanges = tag("FRNG");  // Range for each tile
+inline constexpr Tag kFlowWords = tag("FDAT");   // uint32
+
+/// The cells around one polygon, in rows along x. Cell (x, z) has its middle at (x, z) * cell_size.
+struct FlowPatch {
+    std::uint32_t first_word;  ///< From the start of the tile's range.
+    std::int32_t x;
+    std::int32_t z;
+    std::uint16_t width;  ///< 0 where the field leads nowhere.
+    std::uint16_t depth;
+};
+
+/// The lowest two bits of FlowCell::way. Above them are an index, or x and then z in 15 signed bits each.
+enum class FlowWay : std::uint8_t {
+    heading,  ///< x and z are a direction.
+    aim,      ///< x and z lead from the cell's middle to a point to make for, in tile units.
+    link,     ///< The index is of the entry in kLinkEnds to make for.
+    goal,     ///< The index is of a node.
+};
+
+struct FlowCell {
+    float time;
+    std::uint32_t way;
+};
+
+// ---- An .obtiles file: a container of kResidentKind, and then one of kTileKind for each tile.
+
+/// As kKind, but with kTileFiles in place of the arrays that a tile's own container has.
+inline constexpr Tag kResidentKind = tag("NAVR");
+/// One tile's part of kBlocks, kSeams, kPieceRegions, kLandmarks and kFlowWords.
+inline constexpr Tag kTileKind = tag("NAVT");
+
+inline constexpr Tag kTileFiles = tag("TFIL");
+struct TileFile {
+    std::uint64_t offset;    ///< From the end of the resident container.
+    std::uint64_t checksum;  ///< As in its header, which ties it to this bake.
+    std::uint64_t size;
+    float min_y;
+    float max_y;
+};
+
+// ---- Saved state: the container's header with no arrays, and then what each `save` writes.
+
+inline constexpr Tag kSavedOverlay = tag("NOVL");
+inline constexpr Tag kSavedObstacles = tag("NOBS");
+inline constexpr Tag kSavedKnowledge = tag("NKNW");
+inline constexpr Tag kSavedClaims = tag("NCLM");
+inline constexpr std::uint32_t kSaveVersion = 1;
 
 }  // namespace ovenbird::baked::nav

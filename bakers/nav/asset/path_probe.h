@@ -32,6 +32,9 @@ public:
     /// Gives "status", "length", "cost", "points", and "links" when the path takes any.
     json::Object find(const PathEnds& ends);
 
+    const OpenedAsset& opened() const { return opened_; }
+    const Overlay& overlay() const { return overlay_; }
+
 private:
     PathProbe(OpenedAsset opened, Overlay overlay, Query query, const ProbeSettings& settings);
 

@@ -236,6 +236,7 @@ public:
     std::uint32_t polygon_count(std::uint32_t tile) const;
     PolygonInfo polygon(PolygonRef polygon) const;
     CornerInfo corner(PolygonRef polygon, std::uint32_t index) const;
+    /// Obstacles cut polygons only. A triangle whose polygon they cover entirely names no tile.
     std::uint32_t triangle_count(std::uint32_t tile) const;
     TriangleInfo triangle(std::uint32_t tile, std::uint32_t index) const;
 

@@ -16,9 +16,9 @@ inline constexpr std::uint32_t kMaxReservedLegs = 128;
 
 struct Reservation {
     float seconds = 10;
-    float width = 3;       ///< Of the lane along the path.
-    float extra_cost = 4;  ///< Of each metre that others walk in the lane. With kForbidden, they keep out.
-    float free_ends = 3;   ///< This much of each end stays free, since a squad shares its start and its goal.
+    float width = 3;        ///< Of the lane along the path.
+    float extra_cost = 20;  ///< Of each metre that others walk in the lane. With kForbidden, they keep out.
+    float free_ends = 3;  ///< This much of each end stays free, since a squad shares its start and its goal.
 };
 
 /// One for the game, or one for each squad. An owner is any number of the game's but kNone. It serves every

@@ -16,6 +16,8 @@ struct PlacedObstacle {
     float radius = 0;
     float height = 1;
     float facing = 0;  ///< Degrees about +Y.
+
+    friend constexpr bool operator==(const PlacedObstacle&, const PlacedObstacle&) = default;
 };
 
 struct TileInfo {

@@ -13,18 +13,17 @@ std::uint32_t find_named(const AssetData& asset, std::span<const Item> items, ba
     return found == items.end() ? kNone : static_cast<std::uint32_t>(found - items.begin());
 }
 
-template <class Items>
-std::uint32_t count_of(const Items& items) {
-    return static_cast<std::uint32_t>(items.size());
-}
-
 }  // namespace
 
 Result<Asset> Asset::open(std::span<const std::byte> bytes, const Allocator& allocator) {
-    const Result<AssetView> view = AssetView::open(bytes, stored::kKind, stored::kVersion);
+    const Result<baked::Header> header = read_header(bytes);
+    const bool streamed = header && header->kind == stored::kResidentKind;
+    const Result<AssetView> view =
+        AssetView::open(bytes, streamed ? stored::kResidentKind : stored::kKind, stored::kVersion);
     if (!view) return view.status();
     Asset asset(create_data<AssetData>(allocator));
     if (asset.data_ == nullptr) return Status::out_of_memory;
+    asset.data_->resident_size = streamed ? bytes.size() : 0;
     const Status status = read_verified(*view, *asset.data_);
     if (status != Status::ok) return status;
     return asset;
@@ -42,7 +41,7 @@ Asset::~Asset() {
 }
 
 std::uint32_t Asset::profile_count() const {
-    return count_of(data_->meshes);
+    return size32(data_->meshes);
 }
 
 std::uint32_t Asset::find_profile(std::string_view name) const {
@@ -57,7 +56,7 @@ Mesh Asset::mesh(std::uint32_t profile) const {
 }
 
 std::uint32_t Asset::area_count() const {
-    return count_of(data_->areas);
+    return size32(data_->areas);
 }
 
 std::uint32_t Asset::find_area(std::string_view name) const {
@@ -70,7 +69,7 @@ AreaInfo Asset::area(std::uint32_t index) const {
 }
 
 std::uint32_t Asset::gate_count() const {
-    return count_of(data_->gates);
+    return size32(data_->gates);
 }
 
 std::uint32_t Asset::find_gate(std::string_view id) const {
@@ -83,7 +82,7 @@ GateInfo Asset::gate(std::uint32_t index) const {
 }
 
 std::uint32_t Asset::link_count() const {
-    return count_of(data_->links);
+    return size32(data_->links);
 }
 
 std::uint32_t Asset::find_link(std::string_view id) const {
@@ -103,7 +102,7 @@ LinkInfo Asset::link(std::uint32_t index) const {
 }
 
 std::uint32_t Asset::node_count() const {
-    return count_of(data_->nodes);
+    return size32(data_->nodes);
 }
 
 std::uint32_t Asset::find_node(std::string_view id) const {
@@ -136,8 +135,27 @@ PropertyInfo Asset::node_property(std::uint32_t node, std::uint32_t index) const
             .number = property.number};
 }
 
+Visibility Asset::visibility(std::uint32_t from_node, std::uint32_t to_node) const {
+    return visibility_between(*data_, from_node, to_node);
+}
+
+std::uint32_t Asset::flow_field_count() const {
+    return size32(data_->flow_fields);
+}
+
+std::uint32_t Asset::find_flow_field(std::string_view id) const {
+    return find_named(*data_, data_->flow_fields, &stored::FlowField::id, id);
+}
+
+FlowFieldInfo Asset::flow_field(std::uint32_t index) const {
+    if (index >= flow_field_count()) return {};
+    const stored::FlowField& field = data_->flow_fields[index];
+    return {data_->string(field.id), field.cell_size,
+            data_->flow_goals.subspan(field.goals.first, field.goals.count)};
+}
+
 std::uint32_t Asset::route_count() const {
-    return count_of(data_->routes);
+    return size32(data_->routes);
 }
 
 std::uint32_t Asset::find_route(std::string_view id) const {

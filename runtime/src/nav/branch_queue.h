@@ -14,6 +14,8 @@ public:
                keys_.allocate(allocator, std::size_t{capacity} + 1);
     }
 
+    std::size_t capacity() const { return keys_.size() == 0 ? 0 : branches_.size(); }
+
     void clear() {
         size_ = ordered_ = used_ = 0;
         overflowed_ = false;

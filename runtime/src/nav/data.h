@@ -38,6 +38,8 @@ struct TileView {
     TileView() = default;
     /// `block` must hold what its header says.
     TileView(std::int32_t tile_x, std::int32_t tile_z, const std::uint32_t* block);
+    /// Stands in for a tile that is not loaded.
+    static TileView absent(std::int32_t tile_x, std::int32_t tile_z);
 
     Point point(std::uint32_t vertex) const {
         return {offset.x + vertices[vertex].x, offset.z + vertices[vertex].z};
@@ -63,6 +65,15 @@ struct TileView {
     const stored::Slot* slots = nullptr;
     const stored::Triangle* triangles = nullptr;
     const std::uint16_t* covers = nullptr;
+    std::span<const std::uint32_t> flow;
+
+    // In a live mesh.
+    const TileView* baked = nullptr;
+    /// Where obstacles have cut the tile: for each polygon, the one of `baked` that it is part of. Such a
+    /// tile has no triangles or landmarks of its own.
+    const std::uint16_t* origins = nullptr;
+    bool missing = false;
+    bool renumbered = false;  ///< At some time, so that a reference may name another polygon than it did.
 };
 
 struct Face;
@@ -112,6 +123,8 @@ struct Face {
         return tile->triangles[number < own ? polygon().first_triangle + number
                                             : tile->covers[polygon().first_cover + number - own]];
     }
+    /// The polygon as it was baked.
+    Face whole() const { return tile->origins == nullptr ? *this : Face(*tile->baked, tile->origins[index]); }
     /// Its number in the whole mesh.
     std::uint32_t id() const { return tile->first_polygon + index; }
     std::uint32_t corner_id(std::uint32_t corner) const {
@@ -148,6 +161,16 @@ struct OverlayData {
     bool costs_differ = false;  ///< Among the areas that are not forbidden.
     float least_area_cost = 1;  ///< Likewise.
     float least_cost = 1;       ///< Of those areas and of every link.
+    std::uint32_t revision = 0;
+};
+
+/// Where a live mesh leads on into a tile that is not loaded: an edge, or the end of a link.
+struct Frontier {
+    PolygonRef polygon;
+    Point a;
+    Point b;
+    std::uint32_t missing_tile = 0;
+    bool leads_out = true;  ///< False at the far end of a one-way link.
 };
 
 struct MeshData {
@@ -195,6 +218,15 @@ struct MeshData {
     std::span<const std::uint32_t> joins;
     std::span<const std::uint8_t> route_uses;
     std::span<const float> landmark_steps;
+    std::span<const stored::TileFile> tile_files;
+
+    // In a live mesh.
+    const MeshData* baked = nullptr;
+    std::span<const std::uint32_t>
+        baked_regions;  ///< For each region, the one of `baked` that it is part of.
+    std::span<const Frontier> frontiers;
+    float widest_obstacle = 0;
+    std::uint32_t revision = 0;
 };
 
 struct AssetData {
@@ -210,11 +242,21 @@ struct AssetData {
     std::span<const stored::Property> properties;
     std::span<const stored::Route> routes;
     std::span<const stored::Stop> stops;
+    std::span<const std::uint8_t> visibility;
+    std::span<const stored::FlowField> flow_fields;
+    std::span<const std::uint32_t> flow_goals;
+    std::uint64_t resident_size = 0;  ///< 0 unless its tiles are streamed.
     Buffer<MeshData> meshes;
     Buffer<TileView> tiles;
     MeshData no_mesh;
     OverlayData defaults;
 };
+
+inline Visibility visibility_between(const AssetData& asset, std::uint32_t from, std::uint32_t to) {
+    if (asset.visibility.empty() || std::max(from, to) >= asset.nodes.size()) return Visibility::unknown;
+    const std::size_t entry = from * asset.nodes.size() + to;
+    return static_cast<Visibility>(asset.visibility[entry / 4] >> (entry % 4 * 2) & 3);
+}
 
 /// Numbers a tile's vertices, polygons and corners after those that the mesh has so far.
 inline void append_tile(MeshData& mesh, TileView& tile) {
@@ -238,12 +280,33 @@ bool is_within_span(const Tiles& tiles) {
 /// Sets an overlay to the state that was baked. False when there is no memory.
 [[nodiscard]] bool reset_overlay(OverlayData& overlay, const AssetData& asset, const Allocator& allocator);
 
+/// Brings the fields that are derived from the areas' costs up to date.
+void summarise_costs(OverlayData& overlay);
+
+/// Both are of one asset.
+void copy_overlay(const OverlayData& from, OverlayData& to);
+
+inline bool is_cost_or_forbidden(float cost) {
+    return cost == kForbidden || (cost >= kMinCost && cost <= kMaxCost);
+}
+
+template <class Items>
+std::uint32_t size32(const Items& items) {
+    return static_cast<std::uint32_t>(items.size());
+}
+
 inline Vec3 to_vec(const std::array<float, 3>& xyz) {
     return {xyz[0], xyz[1], xyz[2]};
 }
 
 inline Location to_location(const stored::Anchor& anchor) {
     return {to_vec(anchor.position), {anchor.tile, anchor.polygon}};
+}
+
+/// As the game is told of it: the anchors of a streamed asset may name tiles that are not there.
+inline Location anchored(const MeshData& mesh, const stored::Anchor& anchor) {
+    const Location location = to_location(anchor);
+    return location && !mesh.has(location.polygon) ? Location{location.position, kUnloaded} : location;
 }
 
 inline bool is_finite(Vec3 point) {

@@ -9,9 +9,10 @@ namespace ovenbird::nav {
 /// Lower bounds on the length from any vertex to the goal.
 class LandmarkBound {
 public:
-    LandmarkBound(const MeshData& mesh, const Face& face, Point goal) {
+    LandmarkBound(const MeshData& mesh, const Face& part, Point goal) {
         if (mesh.landmark_steps.empty()) return;
-        step_ = mesh.landmark_steps[mesh.regions[face.region()].group];
+        step_ = mesh.landmark_steps[mesh.regions[part.region()].group];
+        const Face face = part.whole();
         most_.fill(kGreatest);
         for (std::uint32_t corner = 0; corner < face.count; ++corner) {
             // One step for rounding this length down, and one for the baked distances.

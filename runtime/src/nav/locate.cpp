@@ -83,6 +83,7 @@ private:
     void try_polygon(const Face& face) {
         if (filter_.rules != nullptr && filter_.rules->cost(face.piece()) == kForbidden) return;
         if (filter_.region_marks != nullptr && filter_.region_marks[face.region()] != filter_.mark) return;
+        if (filter_.beside != nullptr && !is_beside(face.whole())) return;
         const Point near = nearest_in(face, point_);
         const Point away = near - point_;
         const double sideways = square_metres(away);
@@ -99,6 +100,16 @@ private:
         best_ = {mesh_.to_world(near, y), mesh_.ref(face)};
     }
 
+    bool is_beside(const Face& whole) const {
+        const Face& home = *filter_.beside;
+        bool found = whole.corners == home.corners;
+        for (const stored::Corner& corner : std::span(home.corners, home.count)) {
+            const Side side = mesh_.across(*home.tile, corner);
+            found |= side && side.polygon == whole.index && side.tile->offset == whole.tile->offset;
+        }
+        return found;
+    }
+
     double square_metres(Point away) const {
         return dot(away, away) * mesh_.profile.unit * mesh_.profile.unit;
     }
@@ -112,6 +123,14 @@ private:
     double best_score_ = kInfinity;
     Location best_;
 };
+
+/// Whether the point is on the polygon, give or take rounding, and on its floor.
+bool stands_on(const MeshData& mesh, const Face& face, Vec3 position) {
+    const Point point = mesh.to_point(position);
+    const double rounding = 2 + (std::abs(position.x) + std::abs(position.z)) * 0x1p-23 / mesh.profile.unit;
+    return length(nearest_in(face, point) - point) <= rounding &&
+           std::abs(height_in(face, point) - position.y) <= mesh.profile.height / 2;
+}
 
 }  // namespace
 
@@ -146,9 +165,10 @@ Point strictly_inside(const Face& face, Point point) {
     return middle_of(face);
 }
 
-float height_in(const Face& face, Point point) {
+float height_in(const Face& part, Point point) {
+    if (part.tile->header->min_y == part.tile->header->max_y) return part.tile->header->min_y;
+    const Face face = part.whole();
     const TileView& tile = *face.tile;
-    if (tile.header->min_y == tile.header->max_y) return tile.header->min_y;
     // The triangles may fall a unit short of the polygon. Then the one that the point is least outside of
     // serves.
     double best_margin = -kInfinity;
@@ -198,6 +218,38 @@ double size_of(const Face& face) {
 Location find_nearest(const MeshData& mesh, Vec3 point, Snap snap, const Filter& filter) {
     if (!is_finite(point) || !(snap.sideways >= 0) || !(snap.vertical >= 0)) return {};
     return NearestSearch(mesh, point, snap, filter).run();
+}
+
+const TileView* tile_under(const MeshData& mesh, Vec3 point) {
+    const Point at = mesh.to_point(point);
+    const std::pair key(std::floor(at.x / stored::kTileUnits), std::floor(at.z / stored::kTileUnits));
+    const auto key_of = [](const TileView& tile) { return std::pair<double, double>(tile.x, tile.z); };
+    const auto found = std::ranges::lower_bound(mesh.tiles, key, {}, key_of);
+    return found != mesh.tiles.end() && key_of(*found) == key ? &*found : nullptr;
+}
+
+Location find_again(const MeshData& mesh, const Location& location, Snap snap) {
+    const Vec3 position = location.position;
+    if ((!location && location.polygon != kUnloaded) || !is_finite(position)) return {};
+    if (mesh.has(location.polygon)) {
+        const Face face = mesh.face(location.polygon);
+        if (!face.tile->renumbered || stands_on(mesh, face, position)) return location;
+    }
+    const TileView* tile = tile_under(mesh, position);
+    if (const Location here = find_nearest(mesh, position, {0.02F, snap.vertical});
+        here && std::abs(here.position.y - position.y) <= mesh.profile.height / 2) {
+        return here;
+    }
+    if (tile != nullptr && tile->missing) return {position, kUnloaded};
+    if (tile == nullptr || tile->origins == nullptr) return find_nearest(mesh, position, snap);
+    // The way out from under an obstacle must not lead through a wall.
+    snap.sideways += mesh.widest_obstacle;
+    for (std::uint32_t index = 0; index < tile->baked->header->polygon_count; ++index) {
+        const Face home(*tile->baked, index);
+        if (!stands_on(mesh, home, position)) continue;
+        if (const Location found = find_nearest(mesh, position, snap, {.beside = &home})) return found;
+    }
+    return find_nearest(mesh, position, snap);
 }
 
 }  // namespace ovenbird::nav

@@ -17,6 +17,10 @@ Vec3 world_vertex(const MeshData& mesh, const TileView& tile, std::uint32_t vert
     return mesh.to_world(tile.point(vertex), tile.vertices[vertex].y);
 }
 
+const TileView& as_baked(const TileView& tile) {
+    return tile.origins != nullptr ? *tile.baked : tile;
+}
+
 }  // namespace
 
 TileView::TileView(std::int32_t tile_x, std::int32_t tile_z, const std::uint32_t* block)
@@ -34,6 +38,13 @@ TileView::TileView(std::int32_t tile_x, std::int32_t tile_z, const std::uint32_t
     slots = array_at<stored::Slot>(block, layout.slots);
     triangles = array_at<stored::Triangle>(block, layout.triangles);
     covers = array_at<std::uint16_t>(block, layout.covers);
+}
+
+TileView TileView::absent(std::int32_t tile_x, std::int32_t tile_z) {
+    static constexpr std::array<std::uint32_t, stored::BlockLayout(stored::BlockHeader{}).end / 4> kEmpty{};
+    TileView view(tile_x, tile_z, kEmpty.data());
+    view.missing = true;
+    return view;
 }
 
 std::string_view Mesh::name() const {
@@ -59,7 +70,19 @@ Box Mesh::bounds() const {
 }
 
 Location Mesh::nearest(Vec3 point, Snap snap, const Overlay* overlay) const {
+    if (data_->baked != nullptr || !data_->tile_files.empty()) {
+        const TileView* tile = tile_under(*data_, point);
+        if (tile != nullptr && tile->missing) return {point, kUnloaded};
+    }
     return find_nearest(*data_, point, snap, {.rules = &data_->rules(overlay)});
+}
+
+Location Mesh::relocate(const Location& location, Snap snap) const {
+    return find_again(*data_, location, snap);
+}
+
+std::uint32_t Mesh::revision() const {
+    return data_->revision;
 }
 
 std::optional<float> Mesh::ground_height(Vec3 point, float vertical) const {
@@ -68,11 +91,11 @@ std::optional<float> Mesh::ground_height(Vec3 point, float vertical) const {
 }
 
 RayHit Mesh::raycast(const Location& from, Vec3 to, const Overlay* overlay) const {
-    return cast_ray(*data_, data_->rules(overlay), from, to);
+    return cast_ray(*data_, data_->rules(overlay), up_to_date(*data_, from), to);
 }
 
 Location Mesh::slide(const Location& from, Vec3 to, const Overlay* overlay) const {
-    return slide_along(*data_, data_->rules(overlay), from, to);
+    return slide_along(*data_, data_->rules(overlay), up_to_date(*data_, from), to);
 }
 
 bool Mesh::connected(PolygonRef a, PolygonRef b) const {
@@ -81,7 +104,7 @@ bool Mesh::connected(PolygonRef a, PolygonRef b) const {
 }
 
 Location Mesh::node_location(std::uint32_t node) const {
-    return node < data_->node_anchors.size() ? to_location(data_->node_anchors[node]) : Location();
+    return node < data_->node_anchors.size() ? anchored(*data_, data_->node_anchors[node]) : Location();
 }
 
 std::span<const std::uint32_t> Mesh::node_joins(std::uint32_t node) const {
@@ -92,7 +115,7 @@ std::span<const std::uint32_t> Mesh::node_joins(std::uint32_t node) const {
 std::array<Location, 2> Mesh::link_ends(std::uint32_t link) const {
     if (link >= data_->links.size()) return {};
     const auto ends = data_->link_ends.subspan(std::size_t{link} * 2);
-    return {to_location(ends[0]), to_location(ends[1])};
+    return {anchored(*data_, ends[0]), anchored(*data_, ends[1])};
 }
 
 bool Mesh::has_route(std::uint32_t route) const {
@@ -147,19 +170,26 @@ CornerInfo Mesh::corner(PolygonRef polygon, std::uint32_t index) const {
 }
 
 std::uint32_t Mesh::triangle_count(std::uint32_t tile) const {
-    return tile < tile_count() ? data_->tiles[tile].header->triangle_count : 0;
+    return tile < tile_count() ? as_baked(data_->tiles[tile]).header->triangle_count : 0;
 }
 
 TriangleInfo Mesh::triangle(std::uint32_t tile, std::uint32_t index) const {
     if (index >= triangle_count(tile)) return {};
-    const TileView& view = data_->tiles[tile];
+    const TileView& live = data_->tiles[tile];
+    const TileView& view = as_baked(live);
     const stored::Triangle& triangle = view.triangles[index];
     const stored::Polygon* after =
         std::ranges::upper_bound(view.polygons, view.polygons + view.header->polygon_count, index, {},
                                  &stored::Polygon::first_triangle);
+    PolygonRef owner{tile, static_cast<std::uint32_t>(after - view.polygons - 1)};
+    if (live.origins != nullptr) {
+        const std::span origins(live.origins, live.header->polygon_count);
+        owner.index = static_cast<std::uint32_t>(std::ranges::find(origins, owner.index) - origins.begin());
+        if (owner.index == origins.size()) owner = {};
+    }
     return {{world_vertex(*data_, view, triangle[0]), world_vertex(*data_, view, triangle[2]),
              world_vertex(*data_, view, triangle[1])},
-            {tile, static_cast<std::uint32_t>(after - view.polygons - 1)}};
+            owner};
 }
 
 }  // namespace ovenbird::nav

@@ -1,9 +1,8 @@
 #include <algorithm>
 
-#include "runtime/src/nav/data.h"
+#include "runtime/src/nav/saved_state.h"
 
 namespace ovenbird::nav {
-namespace {
 
 void summarise_costs(OverlayData& overlay) {
     float least = kMaxCost;
@@ -24,7 +23,16 @@ void summarise_costs(OverlayData& overlay) {
     }
 }
 
-}  // namespace
+void copy_overlay(const OverlayData& from, OverlayData& to) {
+    std::copy_n(from.area_costs.begin(), from.asset->areas.size(), to.area_costs.begin());
+    std::ranges::copy(from.gate_closed, to.gate_closed.begin());
+    std::ranges::copy(from.link_disabled, to.link_disabled.begin());
+    to.closed_gates = from.closed_gates;
+    to.forbids_areas = from.forbids_areas;
+    to.costs_differ = from.costs_differ;
+    to.least_area_cost = from.least_area_cost;
+    to.least_cost = from.least_cost;
+}
 
 bool reset_overlay(OverlayData& overlay, const AssetData& asset, const Allocator& allocator) {
     if (!overlay.gate_closed.allocate(allocator, asset.gates.size()) ||
@@ -63,20 +71,19 @@ Status Overlay::set_gate_open(std::uint32_t gate, bool open) {
     if (gate >= data_->gate_closed.size()) return Status::invalid_argument;
     if (data_->gate_closed[gate]) --data_->closed_gates;
     if (!open) ++data_->closed_gates;
-    data_->gate_closed[gate] = !open;
+    if (std::exchange(data_->gate_closed[gate], !open) == open) ++data_->revision;
     return Status::ok;
 }
 
 Status Overlay::set_link_enabled(std::uint32_t link, bool enabled) {
     if (link >= data_->link_disabled.size()) return Status::invalid_argument;
-    data_->link_disabled[link] = !enabled;
+    if (std::exchange(data_->link_disabled[link], !enabled) == enabled) ++data_->revision;
     return Status::ok;
 }
 
 Status Overlay::set_area_cost(std::uint32_t area, float cost) {
-    const bool in_range = cost == kForbidden || (cost >= kMinCost && cost <= kMaxCost);
-    if (area >= data_->asset->areas.size() || !in_range) return Status::invalid_argument;
-    data_->area_costs[area] = cost;
+    if (area >= data_->asset->areas.size() || !is_cost_or_forbidden(cost)) return Status::invalid_argument;
+    if (std::exchange(data_->area_costs[area], cost) != cost) ++data_->revision;
     summarise_costs(*data_);
     return Status::ok;
 }
@@ -91,6 +98,50 @@ bool Overlay::link_enabled(std::uint32_t link) const {
 
 float Overlay::area_cost(std::uint32_t area) const {
     return area < data_->asset->areas.size() ? data_->area_costs[area] : kForbidden;
+}
+
+std::uint32_t Overlay::revision() const {
+    return data_->revision;
+}
+
+// Every gate, since a door stays as the player left it. Only the costs that the game has changed, so that the
+// others follow a retuned level.
+std::size_t Overlay::save(std::span<std::byte> out) const {
+    const AssetData& asset = *data_->asset;
+    return write_state(stored::kSavedOverlay, out, [&](StateWriter& writer) {
+        for (std::uint32_t gate = 0; gate < asset.gates.size(); ++gate)
+            writer.entry(data_->gate_closed[gate] ? Entry::closed_gate : Entry::open_gate,
+                         asset.string(asset.gates[gate].id));
+        for (std::uint32_t link = 0; link < asset.links.size(); ++link) {
+            if (data_->link_disabled[link])
+                writer.entry(Entry::disabled_link, asset.string(asset.links[link].id));
+        }
+        for (std::uint32_t area = 0; area < asset.areas.size(); ++area) {
+            if (data_->area_costs[area] != asset.areas[area].cost)
+                writer.entry(Entry::area_cost, asset.string(asset.areas[area].name), data_->area_costs[area]);
+        }
+    });
+}
+
+RestoreReport Overlay::restore(std::span<const std::byte> saved) {
+    const AssetData& asset = *data_->asset;
+    StateReader reader(saved, stored::kSavedOverlay);
+    while (reader.next()) {
+        if (reader.is(Entry::area_cost)) reader.require(is_cost_or_forbidden(reader.value<float>()));
+    }
+    if (!reader.rewind()) return reader.report;
+    copy_overlay(asset.defaults, *data_);
+    while (reader.next()) {
+        if (reader.is(Entry::open_gate) || reader.is(Entry::closed_gate)) {
+            set_gate_open(reader.find(asset, asset.gates), reader.is(Entry::open_gate));
+        } else if (reader.is(Entry::disabled_link)) {
+            set_link_enabled(reader.find(asset, asset.links), false);
+        } else if (reader.is(Entry::area_cost)) {
+            set_area_cost(reader.find(asset, asset.areas), reader.value<float>());
+        }
+    }
+    ++data_->revision;
+    return reader.report;
 }
 
 }  // namespace ovenbird::nav

@@ -84,7 +84,9 @@ private:
 
     double leg(const Root& from, Point to) const {
         const Trace result = trace(*scratch_.mesh, ground_, from.at.face(), from.position, to);
-        return result.blocked() ? kForbidden : result.cost;
+        if (result.blocked()) return kForbidden;
+        return result.cost +
+               (ground_.outlook != nullptr ? ground_.outlook->toll(from.at.face(), from.position, to) : 0);
     }
 
     QueryData& scratch_;

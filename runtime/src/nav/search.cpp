@@ -1,5 +1,6 @@
 // A* over the branches of a wavefront. The estimate is the greater of the straight line and the landmarks'
-// bound.
+// bound. An agent's outlook only adds to the cost of a leg and offers more points to turn at, so the estimate
+// holds for it too.
 #include "runtime/src/nav/landmark_bound.h"
 #include "runtime/src/nav/locate.h"
 #include "runtime/src/nav/scratch.h"
@@ -14,8 +15,11 @@ constexpr double kGreed = 1.05;
 /// In units. Ways of the same length must not count as improvements on each other.
 constexpr double kTolerance = 1e-4;
 
-bool costs_differ(const QueryData& scratch, const SearchRequest& request) {
-    return !request.exact && request.ground.rules->costs_differ && scratch.border_roots.size() > 0;
+/// Whether lines of sight end at the borders of areas.
+bool costs_differ(const QueryData& scratch, const SearchTask& task) {
+    const Outlook* outlook = task.ground.outlook;
+    return scratch.has_borders && ((!task.exact && task.ground.rules->costs_differ) ||
+                                   (outlook != nullptr && outlook->has_one_ways()));
 }
 
 /// With `kPlain` all ground is open and costs the same, which takes every test for that out of the inner
@@ -23,46 +27,60 @@ bool costs_differ(const QueryData& scratch, const SearchRequest& request) {
 template <bool kPlain>
 class Search : Wavefront<Search<kPlain>> {
 public:
-    Search(QueryData& scratch, const SearchRequest& request)
+    Search(QueryData& scratch, SearchTask& task)
         : scratch_(scratch),
           mesh_(*scratch.mesh),
-          request_(request),
-          rules_(*request.ground.rules),
-          landmarks_(mesh_, request.goal_face, request.goal),
-          goal_(sight_of(request.goal)),
-          stamp_(++scratch.clock),
-          costs_differ_(costs_differ(scratch, request)),
-          weight_(request.exact ? 1 : kGreed * rules_.least_cost),
-          limit_(std::min<std::size_t>((scratch.roots.size() + 64) * 4096, 1U << 26)) {}
+          task_(task),
+          rules_(*task.ground.rules),
+          outlook_(task.ground.outlook),
+          landmarks_(mesh_, task.goal_face, task.goal),
+          goal_(sight_of(task.goal)),
+          goal_corners_(task.explores ? nullptr : task.goal_face.corners),
+          stamp_(task.stamp != 0 ? task.stamp : ++scratch.clock),
+          wanted_(task.explores ? 0 : stamp_),
+          costs_differ_(costs_differ(scratch, task)),
+          weight_(task.exact ? 1 : kGreed * rules_.least_cost),
+          limit_(std::min<std::size_t>((scratch.roots.size() + 64) * 4096, 1U << 26)),
+          best_(task.best),
+          expanded_(task.expanded) {}
 
-    [[gnu::flatten]] PathResult run() {
+    [[gnu::flatten]] PathStatus run(std::uint32_t budget) {
         BranchQueue& queue = scratch_.queue;
-        queue.clear();
-        want_polygon(scratch_, request_.goal_face, stamp_);
-        root_index_ = kNone;
-        open_source(scratch_.start_root(), request_.start_face.side(0), request_.start, 0, 0);
-        while (const Branch* branch = queue.pop(best_)) {
-            if (queue.overflowed() || expanded_ > limit_) break;
-            follow(*branch);
+        if (std::exchange(task_.stamp, stamp_) == 0) {
+            queue.clear();
+            want_polygon(scratch_, task_.goal_face, stamp_);
+            if (has_outlook()) want_spots();
+            open_source(scratch_.start_root(), task_.start_face.side(0), task_.start, 0, 0);
         }
-        if (queue.overflowed() || expanded_ > limit_) {
-            return {.status = PathStatus::out_of_scratch, .expanded = expanded_};
+        const std::size_t pause = std::min<std::uint64_t>(limit_, std::uint64_t{expanded_} + budget);
+        bool finished = false;
+        while (!finished && expanded_ < pause && !queue.overflowed()) {
+            const Branch* branch = queue.pop(best_);
+            finished = branch == nullptr;
+            if (!finished) follow(*branch);
         }
-        if (best_ == kForbidden) return {.status = PathStatus::unreachable, .expanded = expanded_};
+        task_.expanded = expanded_;
+        task_.best = best_;
+        if (queue.overflowed() || expanded_ >= limit_ || task_.lost_a_pinch)
+            return PathStatus::out_of_scratch;
+        if (!finished) return PathStatus::searching;
+        if (scratch_.roots[scratch_.goal_root()].version <= stamp_) return PathStatus::unreachable;
         std::uint32_t next = kNone;
         for (std::uint32_t at = scratch_.goal_root(); at != kNone;) {
             Root& root = scratch_.roots[at];
-            root.cost =
-                next == kNone ? 0 : root.ground_cost * length(scratch_.approach(next) - root.position);
+            const Point to = next == kNone ? root.position : scratch_.approach(next);
+            root.cost = root.ground_cost * length(to - root.position);
+            if (has_outlook()) root.cost += outlook_->toll(root.at.face(), root.position, to);
             next = std::exchange(at, std::exchange(root.parent, next));
         }
-        return {.status = PathStatus::complete, .expanded = expanded_};
+        return PathStatus::complete;
     }
 
 private:
     friend Wavefront<Search>;
 
     bool priced() const { return !kPlain && costs_differ_; }
+    bool has_outlook() const { return !kPlain && outlook_ != nullptr; }
 
     void follow(const Branch& branch) {
         root_ = scratch_.roots[branch.root];
@@ -80,9 +98,10 @@ private:
     /// The last leg of a path is most of its polygons, and a line crosses them far faster than a cone. True
     /// if the line reaches the goal, and nothing else from this root could do better.
     bool settles_by_straight_walk(const Branch& branch) {
+        if (has_outlook() && (task_.explores || outlook_->has_tolls())) return false;
         const Sight goal = eye_.to(goal_);
         const double distance = length(goal);
-        if (root_.bound > distance || (priced() && root_.ground_cost != ground_cost(request_.goal_face)))
+        if (root_.bound > distance || (priced() && root_.ground_cost != ground_cost(task_.goal_face)))
             return false;
         Face face = branch.at.face();
         if (branch.kind != Branch::Kind::source) {
@@ -94,7 +113,7 @@ private:
                 if (!this->rotate(face, pivot, to_right) || ++expanded_ > limit_) return false;
             }
         }
-        for (std::uint32_t back = 0; face.corners != request_.goal_face.corners;) {
+        for (std::uint32_t back = 0; face.corners != task_.goal_face.corners;) {
             std::uint32_t crossed = 0;
             for (std::uint32_t rest = ways(face) & ~back; rest != 0; rest &= rest - 1) {
                 const std::uint32_t edge = this->first_edge(rest);
@@ -117,22 +136,25 @@ private:
     }
 
     float ground_cost(const Face& face) const {
-        const float cost = request_.ground.cost(face);
-        return request_.exact && cost != kForbidden ? 1 : cost;
+        if (has_outlook() && !outlook_->knows(face)) return kForbidden;
+        const float cost = task_.ground.cost(face);
+        return task_.exact && cost != kForbidden ? 1 : cost;
     }
 
     std::uint32_t ways(const Face& face) const {
-        return scratch_.wanted[face.id()] >= stamp_ ? face.all_edges() : face.polygon().ways;
+        return scratch_.wanted[face.id()] >= wanted_ ? face.all_edges() : face.polygon().ways;
     }
 
     Side passage(const Face& face, std::uint32_t edge) const {
         const stored::Corner& corner = face.corners[edge];
-        if (corner.edge == Edge::inner) return {face.tile, corner.neighbour, corner.neighbour_edge};
+        if (corner.edge == Edge::inner && !has_outlook())
+            return {face.tile, corner.neighbour, corner.neighbour_edge};
         if (corner.edge == Edge::dead_end &&
-            scratch_.wanted[face.tile->first_polygon + corner.neighbour] < stamp_) {
+            scratch_.wanted[face.tile->first_polygon + corner.neighbour] < wanted_) {
             return {};
         }
         const Side side = mesh_.across(*face.tile, corner);
+        if (has_outlook() && side && outlook_->parts(face, side.face())) return {};
         return kPlain || !side || ground_cost(side.face()) == root_.ground_cost ? side : Side();
     }
 
@@ -147,6 +169,7 @@ private:
     /// Whether an end of the edge is known to give a cheaper way to the window's far side, and so to all of
     /// it. Where costs differ the estimate is weak, and the many roots on borders would each look everywhere.
     bool is_beaten(Cone cone, const Opening& opening) {
+        if (has_outlook() && !is_ordinary(opening)) return false;
         const Point right = opening.right.in_units();
         const Point along = opening.left.in_units() - right;
         const double first = opening.share(cone.right);
@@ -163,6 +186,12 @@ private:
         const bool by_left =
             beats(opening.left_vertex(), to_last + (1 - last) * width, to_first - (1 - first) * width);
         return by_right || by_left;
+    }
+
+    /// Whether the outlook has no bearing on the ways to an edge and along it.
+    [[gnu::noinline]] bool is_ordinary(const Opening& opening) const {
+        return outlook_->is_ordinary(opening.face, root_.position, opening.face.point(opening.edge),
+                                     opening.face.point(opening.face.next(opening.edge)));
     }
 
     /// Works along the edge and square to it, where each length is one square root.
@@ -201,25 +230,36 @@ private:
     Root* improve(std::uint32_t index, double cost) {
         Root& root = scratch_.roots[index];
         if (root.version > stamp_ && cost >= root.cost - kTolerance) return nullptr;
+        if (has_outlook() && cost == kForbidden) return nullptr;
         root.cost = cost;
         root.parent = root_index_;
         root.version = ++scratch_.clock;
         return &root;
     }
 
-    double cost_to(Sight direction) const { return root_.cost + length(direction) * root_.ground_cost; }
+    double cost_to(Sight direction) const {
+        const double walk = root_.cost + length(direction) * root_.ground_cost;
+        return has_outlook() && outlook_->has_tolls() ? walk + toll_to(direction) : walk;
+    }
+
+    [[gnu::noinline]] double toll_to(Sight direction) const {
+        const Face face = root_.at.face();
+        if (outlook_->is_against(face, direction.in_units())) return kForbidden;
+        return outlook_->toll(face, root_.position, root_.position + direction.in_units());
+    }
 
     void push_root(std::uint32_t index, Side at, Sight direction, Branch::Kind kind) {
         const Root& root = scratch_.roots[index];
         const double estimate =
-            root.cost + weight_ * std::max<double>(length(request_.goal - root.position), root.bound);
+            root.cost + weight_ * std::max<double>(length(task_.goal - root.position), root.bound);
         if (estimate >= best_) return;
         scratch_.queue.push(static_cast<float>(estimate)) = {{{}, direction}, at, index, root.version, kind};
     }
 
     void on_turn(const Face& face, std::uint32_t corner, Sight direction, Branch::Kind kind) {
         const std::uint16_t vertex = face.corners[corner].vertex;
-        const std::uint32_t index = face.tile->first_vertex + vertex;
+        std::uint32_t index = face.tile->first_vertex + vertex;
+        if (has_outlook() && !outlook_->knows_area(face)) index = root_of_fan(index, face, corner);
         Root* root = improve(index, cost_to(direction));
         if (root == nullptr) return;
         root->position = face.tile->point(vertex);
@@ -227,6 +267,68 @@ private:
         root->ground_cost = root_.ground_cost;
         root->bound = landmarks_.from(*face.tile, vertex);
         push_root(index, face.side(corner), direction, kind);
+    }
+
+    /// The corner at which the known polygons around a vertex begin.
+    const stored::Corner* fan_start(Face face, std::uint32_t corner) const {
+        const stored::Corner* first = face.corners + corner;
+        const stored::Corner* least = first;
+        do {
+            const stored::Corner& edge = face.corners[corner];
+            if (edge.edge != Edge::inner && edge.edge != Edge::dead_end) return &edge;
+            face = Face(*face.tile, edge.neighbour);
+            if (!outlook_->knows(face)) return &edge;
+            corner = face.next(edge.neighbour_edge);
+            least = std::min(least, face.corners + corner);
+        } while (face.corners + corner != first);
+        return least;
+    }
+
+    /// Known polygons may touch at a vertex and nowhere else. A way to one side of it is none to the other,
+    /// so each side needs a root of its own.
+    [[gnu::noinline]] std::uint32_t root_of_fan(std::uint32_t own, const Face& face, std::uint32_t corner) {
+        const stored::Corner* fan = fan_start(face, corner);
+        const auto serves = [&](std::uint32_t index) {
+            const Root& root = scratch_.roots[index];
+            return root.version <= stamp_ ||
+                   (root.position == face.point(corner) && fan_start(root.at.face(), root.at.edge) == fan);
+        };
+        if (serves(own)) return own;
+        for (std::uint32_t pinch = 0; pinch < kPinchRoots; ++pinch) {
+            if (serves(scratch_.first_pinch_root() + pinch)) return scratch_.first_pinch_root() + pinch;
+        }
+        task_.lost_a_pinch = true;
+        return own;
+    }
+
+    [[gnu::noinline]] void want_spots() {
+        for (const Spot& spot : outlook_->spots()) want_polygon(scratch_, spot.at.face(), stamp_);
+    }
+
+    /// The landmarks' least length to the goal from a point of a polygon.
+    double bound_in(const Face& face, Point point) const {
+        double bound = 0;
+        for (std::uint32_t corner = 0; corner < face.count; ++corner) {
+            bound = std::max(bound, landmarks_.from(*face.tile, face.corners[corner].vertex) -
+                                        length(face.point(corner) - point));
+        }
+        return bound;
+    }
+
+    [[gnu::noinline]] void reach_spot(std::uint32_t index) {
+        const Spot& spot = outlook_->spots()[index];
+        const Face face = spot.at.face();
+        open_source(scratch_.first_spot_root() + index, spot.at, spot.position,
+                    cost_to(eye_.to(spot.position)), bound_in(face, spot.position));
+        if (task_.explores) consider_end(face, spot.position);
+    }
+
+    [[gnu::noinline]] void consider_end(const Face& face, Point point) {
+        const float distance = length(location_in(mesh_, face, point).position - task_.wish);
+        if (distance >= task_.nearest_distance || cost_to(eye_.to(point)) == kForbidden) return;
+        task_.nearest_distance = distance;
+        task_.nearest_face = face;
+        task_.nearest = point;
     }
 
     /// Starts looking from a point of a polygon.
@@ -242,13 +344,32 @@ private:
 
     /// Ground of another cost is entered at fixed points of its border. Refinement moves them afterwards.
     void on_blocked(Cone cone, const Opening& opening) {
+        if (priced() && is_border(opening.face, opening.edge) && !is_beaten(cone, opening))
+            cross_border(cone, opening);
+    }
+
+    bool is_border(const Face& face, std::uint32_t edge) const {
+        return scratch_.border_roots[face.corner_id(edge)] != kNone;
+    }
+
+    /// No cone meets a border that is in line with the root, yet a path may run along it and then cross.
+    template <class Sees>
+    void graze_borders(const Face& face, const Sees& sees) {
+        for (std::uint32_t edge = 0; edge < face.count; ++edge) {
+            if (!is_border(face, edge)) continue;
+            const Opening opening{face, edge, eye_.to(face, edge), eye_.to(face, face.next(edge))};
+            if (cross(opening.right, opening.left) == 0 && sees(opening.right) && sees(opening.left) &&
+                !passage(face, edge))
+                cross_border({}, opening);
+        }
+    }
+
+    [[gnu::noinline]] void cross_border(Cone cone, const Opening& opening) {
         const Face& face = opening.face;
         const std::uint32_t edge = opening.edge;
-        if (!priced()) return;
         const std::uint32_t first = scratch_.border_roots[face.corner_id(edge)];
-        if (first == kNone) return;
         const Side beyond = mesh_.across(*face.tile, face.corners[edge]);
-        if (ground_cost(beyond.face()) == kForbidden || is_beaten(cone, opening)) return;
+        if (ground_cost(beyond.face()) == kForbidden) return;
         const Point along = face.point(face.next(edge)) - face.point(edge);
         const std::uint32_t count = border_point_count(mesh_, face, edge);
         const bool reversed = std::pair(along.x, along.z) < std::pair(0.0, 0.0);
@@ -270,7 +391,18 @@ private:
     template <class Sees>
     void on_polygon(const Face& face, const Sees& sees) {
         ++expanded_;
-        if (face.corners == request_.goal_face.corners && sees(eye_.to(goal_))) reach_goal();
+        if (face.corners == goal_corners_ && sees(eye_.to(goal_))) reach_goal();
+        if (priced()) graze_borders(face, sees);
+        if (has_outlook()) {
+            for (std::uint32_t spot = outlook_->first_spot(face); spot != kNone;
+                 spot = outlook_->spots()[spot].next) {
+                if (sees(eye_.to(outlook_->spots()[spot].position))) reach_spot(spot);
+            }
+            if (task_.explores) {
+                const Point nearest = strictly_inside(face, nearest_in(face, mesh_.to_point(task_.wish)));
+                if (sees(eye_.to(nearest))) consider_end(face, nearest);
+            }
+        }
         if (scratch_.first_link_end.size() == 0) return;
         for (std::uint32_t end = scratch_.first_link_end[face.id()]; end != kNone;
              end = scratch_.next_link_end[end]) {
@@ -279,10 +411,11 @@ private:
     }
 
     void reach_goal() {
-        Root* goal = improve(scratch_.goal_root(), cost_to(eye_.to(goal_)));
+        const double cost = cost_to(eye_.to(goal_));
+        Root* goal = cost <= best_ ? improve(scratch_.goal_root(), cost) : nullptr;
         if (goal == nullptr) return;
-        goal->position = request_.goal;
-        goal->at = request_.goal_face.side(0);
+        goal->position = task_.goal;
+        goal->at = task_.goal_face.side(0);
         best_ = goal->cost;
     }
 
@@ -295,30 +428,30 @@ private:
         const double span =
             length(exit.position - to_vec(mesh_.link_ends[end].position)) / mesh_.profile.unit;
         const double cost =
-            cost_to(eye_.to(scratch_.link_points[end])) + span * (request_.exact ? 1 : link.cost);
+            cost_to(eye_.to(scratch_.link_points[end])) + span * (task_.exact ? 1 : link.cost);
         const Point landing = scratch_.link_points[end ^ 1];
-        double bound = 0;
-        for (std::uint32_t corner = 0; corner < face.count; ++corner) {
-            bound = std::max(bound, landmarks_.from(*face.tile, face.corners[corner].vertex) -
-                                        length(face.point(corner) - landing));
-        }
-        open_source(scratch_.first_link_root() + (end ^ 1), face.side(0), landing, cost, bound);
+        if (has_outlook() && outlook_->bars(exit.position)) return;
+        open_source(scratch_.first_link_root() + (end ^ 1), face.side(0), landing, cost,
+                    bound_in(face, landing));
     }
 
     QueryData& scratch_;
     const MeshData& mesh_;
-    const SearchRequest& request_;
+    SearchTask& task_;
     const OverlayData& rules_;
+    Outlook* const outlook_;
     const LandmarkBound landmarks_;
     const Sight goal_;
+    const stored::Corner* const goal_corners_;  ///< Tells the goal's polygon.
     const Stamp stamp_;
+    const Stamp wanted_;  ///< Dead ends with an older stamp are left out.
     const bool costs_differ_;
     const double weight_;
     /// Far more polygons than any sound mesh needs. It is for assets that are not what they claim.
     const std::size_t limit_;
 
-    double best_ = kForbidden;
-    std::uint32_t expanded_ = 0;
+    double best_;
+    std::uint32_t expanded_;
 
     // The branch at hand.
     Root root_;
@@ -349,10 +482,11 @@ void want_polygon(QueryData& scratch, Face face, Stamp stamp) {
     }
 }
 
-PathResult search_path(QueryData& scratch, const SearchRequest& request) {
-    const OverlayData& rules = *request.ground.rules;
-    const bool plain = rules.closed_gates == 0 && !rules.forbids_areas && !costs_differ(scratch, request);
-    return plain ? Search<true>(scratch, request).run() : Search<false>(scratch, request).run();
+PathStatus search_path(QueryData& scratch, SearchTask& task, std::uint32_t budget) {
+    const OverlayData& rules = *task.ground.rules;
+    const bool plain = rules.closed_gates == 0 && !rules.forbids_areas && task.ground.outlook == nullptr &&
+                       !costs_differ(scratch, task);
+    return plain ? Search<true>(scratch, task).run(budget) : Search<false>(scratch, task).run(budget);
 }
 
 }  // namespace ovenbird::nav

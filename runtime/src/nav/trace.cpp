@@ -1,13 +1,16 @@
 #include "runtime/src/nav/trace.h"
 
 #include "runtime/src/nav/locate.h"
+#include "runtime/src/nav/outlook.h"
 
 namespace ovenbird::nav {
 namespace {
 
 Side open_side(const MeshData& mesh, const Ground& ground, const Face& face, std::uint32_t edge) {
     const Side side = mesh.across(*face.tile, face.corners[edge]);
-    return side && ground.cost(side.face()) != kForbidden ? side : Side();
+    const bool open = side && ground.cost(side.face()) != kForbidden &&
+                      (ground.outlook == nullptr || ground.outlook->knows(side.face()));
+    return open ? side : Side();
 }
 
 Point nearest_on_edge(const Face& face, std::uint32_t edge, Point point) {
@@ -88,11 +91,14 @@ Trace trace_grazing(const MeshData& mesh, const Ground& ground, const Face& face
 
 }  // namespace
 
-Trace trace(const MeshData& mesh, const Ground& ground, Face face, Point from, Point to) {
+Trace trace(const MeshData& mesh, const Ground& ground, Face face, Point from, Point to, double share) {
     Trace result{.face = face, .end = from};
     const Point direction = to - from;
+    const Point stop = share == 1 ? to : from + direction * share;
     const auto walk_to = [&](Point point) {
         result.cost += length(point - result.end) * ground.cost(result.face);
+        if (ground.outlook != nullptr && ground.outlook->is_against(result.face, point - result.end))
+            result.cost = kForbidden;
         result.end = point;
     };
     if (from == to) return result;
@@ -103,8 +109,8 @@ Trace trace(const MeshData& mesh, const Ground& ground, Face face, Point from, P
         if (edge == kNone) break;
         const Point a = face.point(edge);
         const Point b = face.point(face.next(edge));
-        if (cross(b - a, to - a) >= 0) {
-            walk_to(to);
+        if (cross(b - a, stop - a) >= 0) {
+            walk_to(stop);
             return result;
         }
         const double side_a = cross(direction, a - from);

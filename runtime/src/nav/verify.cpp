@@ -71,7 +71,15 @@ bool verify_shared(const AssetData& asset) {
     const auto route = [&](const stored::Route& it) {
         return text(it.id) && fits(it.stops, asset.stops.size());
     };
-    return !asset.areas.empty() && asset.areas.size() <= stored::kMaxAreas &&
+    const auto field = [&](const stored::FlowField& it) {
+        return text(it.id) && it.cell_size >= 1e-3F && it.cell_size <= 1e3F &&
+               fits(it.goals, asset.flow_goals.size());
+    };
+    const std::uint64_t pairs = std::uint64_t{asset.nodes.size()} * asset.nodes.size();
+    return (asset.visibility.empty() || asset.visibility.size() == (pairs + 3) / 4) &&
+           all_of(asset.flow_fields, field) &&
+           all_of(asset.flow_goals, [&](std::uint32_t goal) { return goal < asset.nodes.size(); }) &&
+           !asset.areas.empty() && asset.areas.size() <= stored::kMaxAreas &&
            asset.gates.size() <= stored::kNoGate && all_of(asset.areas, area) &&
            all_of(asset.gates, text, &stored::Gate::id) && all_of(asset.links, link) &&
            all_of(asset.nodes, node) && all_of(asset.node_tags, text) && all_of(asset.properties, property) &&
@@ -148,12 +156,6 @@ bool verify_block(const AssetData& asset, const TileView& tile) {
     return good;
 }
 
-bool is_seam(const TileView& tile, stored::Slot slot) {
-    return slot.polygon < tile.header->polygon_count &&
-           slot.edge < tile.polygons[slot.polygon].corner_count &&
-           Face(tile, slot.polygon).corners[slot.edge].edge == Edge::seam;
-}
-
 /// Each seam leads to an edge whose own seam leads back.
 bool verify_seams(const MeshData& mesh, const TileView& tile) {
     for (std::uint32_t index = 0; index < tile.header->slot_count; ++index) {
@@ -173,15 +175,48 @@ bool verify_seams(const MeshData& mesh, const TileView& tile) {
     return true;
 }
 
+/// What is left of the arrays that run through the tiles.
+struct TileArrays {
+    explicit TileArrays(Arrays& arrays)
+        : blocks(arrays.get<std::uint32_t>(stored::kBlocks)),
+          seams(arrays.get<stored::Seam>(stored::kSeams)),
+          regions(arrays.get<std::uint32_t>(stored::kPieceRegions)),
+          landmarks(arrays.get<stored::Distances>(stored::kLandmarks)),
+          flow(arrays.get<std::uint32_t>(stored::kFlowWords)) {}
+
+    std::span<const std::uint32_t> blocks;
+    std::span<const stored::Seam> seams;
+    std::span<const std::uint32_t> regions;
+    std::span<const stored::Distances> landmarks;
+    std::span<const std::uint32_t> flow;
+};
+
+bool take_tile(TileArrays& rest, const MeshData& mesh, const stored::Tile& tile, TileView& view) {
+    const std::uint64_t bytes = std::uint64_t{tile.words} * 4;
+    const std::uint32_t* block = nullptr;
+    if (bytes < sizeof(stored::BlockHeader) || !take(rest.blocks, tile.words, block) ||
+        stored::BlockLayout(*reinterpret_cast<const stored::BlockHeader*>(block)).end > bytes) {
+        return false;
+    }
+    view = TileView(tile.x, tile.z, block);
+    const stored::BlockHeader& header = *view.header;
+    return verify_block(*mesh.defaults->asset, view) && take(rest.seams, header.slot_count, view.seams) &&
+           take(rest.regions, header.piece_count, view.regions) &&
+           std::all_of(view.regions, view.regions + header.piece_count,
+                       [&](std::uint32_t region) { return region < mesh.regions.size(); }) &&
+           (mesh.landmark_steps.empty() || take(rest.landmarks, header.outline_vertex_count, view.landmarks));
+}
+
 bool read_tiles(Arrays& arrays, const AssetData& asset, std::span<TileView> views, MeshData& mesh) {
     const auto tiles = arrays.get<stored::Tile>(stored::kTiles);
-    auto blocks = arrays.get<std::uint32_t>(stored::kBlocks);
-    auto seams = arrays.get<stored::Seam>(stored::kSeams);
-    auto regions = arrays.get<std::uint32_t>(stored::kPieceRegions);
-    auto landmarks = arrays.get<stored::Distances>(stored::kLandmarks);
-    const bool has_landmarks = !landmarks.empty();
+    const auto flows = arrays.get<stored::Range>(stored::kFlowRanges);
+    const bool streamed = asset.resident_size != 0;
+    TileArrays rest(arrays);
+    if (streamed) mesh.tile_files = arrays.get<stored::TileFile>(stored::kTileFiles);
+    const bool has_landmarks = streamed ? !mesh.landmark_steps.empty() : !rest.landmarks.empty();
     if (mesh.landmark_steps.size() != (has_landmarks ? mesh.profile.island_count : 0) ||
-        !std::ranges::all_of(regions, [&](std::uint32_t region) { return region < mesh.regions.size(); })) {
+        (streamed && mesh.tile_files.size() != tiles.size()) ||
+        (!flows.empty() && flows.size() != tiles.size())) {
         return false;
     }
     const auto in_range = [](std::int32_t at) {
@@ -191,20 +226,16 @@ bool read_tiles(Arrays& arrays, const AssetData& asset, std::span<TileView> view
         const stored::Tile& tile = tiles[index];
         const bool in_order =
             index == 0 || std::pair(tiles[index - 1].x, tiles[index - 1].z) < std::pair(tile.x, tile.z);
-        const std::uint64_t bytes = std::uint64_t{tile.words} * 4;
-        const std::uint32_t* block = nullptr;
-        if (!in_order || !in_range(tile.x) || !in_range(tile.z) || bytes < sizeof(stored::BlockHeader) ||
-            !take(blocks, tile.words, block) ||
-            stored::BlockLayout(*reinterpret_cast<const stored::BlockHeader*>(block)).end > bytes) {
-            return false;
+        if (!in_order || !in_range(tile.x) || !in_range(tile.z)) return false;
+        TileView& view = views[index];
+        if (streamed) {
+            if (mesh.tile_files[index].size >= kNone) return false;
+            view = TileView::absent(tile.x, tile.z);
+            continue;
         }
-        TileView& view = views[index] = TileView(tile.x, tile.z, block);
-        const stored::BlockHeader& header = *view.header;
-        if (!verify_block(asset, view) || !take(seams, header.slot_count, view.seams) ||
-            !take(regions, header.piece_count, view.regions) ||
-            (has_landmarks && !take(landmarks, header.outline_vertex_count, view.landmarks))) {
-            return false;
-        }
+        const stored::Range flow = flows.empty() ? stored::Range{} : flows[index];
+        if (!take_tile(rest, mesh, tile, view) || !fits(flow, rest.flow.size())) return false;
+        view.flow = rest.flow.subspan(flow.first, flow.count);
         append_tile(mesh, view);
     }
     mesh.tiles = views.first(tiles.size());
@@ -215,7 +246,9 @@ bool read_tiles(Arrays& arrays, const AssetData& asset, std::span<TileView> view
 bool verify_attachments(const AssetData& asset, const MeshData& mesh) {
     using std::ranges::all_of;
     const auto anchor = [&](const stored::Anchor& it) {
-        return it.tile == kNone || (mesh.has({it.tile, it.polygon}) && is_finite(to_vec(it.position)));
+        const bool exists =
+            asset.resident_size != 0 ? it.tile < mesh.tiles.size() : mesh.has({it.tile, it.polygon});
+        return it.tile == kNone || (exists && is_finite(to_vec(it.position)));
     };
     std::uint64_t exits = 0;
     const auto region = [&](const stored::Region& it) {
@@ -264,6 +297,30 @@ bool read_mesh(Arrays arrays, const AssetData& asset, std::span<TileView> views,
 
 }  // namespace
 
+bool is_seam(const TileView& tile, stored::Slot slot) {
+    return slot.polygon < tile.header->polygon_count &&
+           slot.edge < tile.polygons[slot.polygon].corner_count &&
+           Face(tile, slot.polygon).corners[slot.edge].edge == Edge::seam;
+}
+
+Status read_tile_file(std::span<const std::byte> bytes, const MeshData& mesh, TileView& view) {
+    const Result<AssetView> file = AssetView::open(bytes, stored::kTileKind, stored::kVersion);
+    if (!file) return file.status();
+    Arrays arrays(*file, 0);
+    TileArrays rest(arrays);
+    TileView read;
+    if (!arrays.whole() || !take_tile(rest, mesh, {view.x, view.z, size32(rest.blocks)}, read))
+        return Status::malformed;
+    for (std::uint32_t slot = 0; slot < read.header->slot_count; ++slot) {
+        const std::uint32_t beyond = read.seams[slot].tile;
+        if (!is_seam(read, read.slots[slot]) || (beyond != kNone && beyond >= mesh.tiles.size()))
+            return Status::malformed;
+    }
+    read.flow = rest.flow;
+    view = read;
+    return Status::ok;
+}
+
 Status read_verified(const AssetView& view, AssetData& asset) {
     Arrays shared(view, 0);
     const auto profiles = shared.get<stored::Profile>(stored::kProfiles);
@@ -276,6 +333,9 @@ Status read_verified(const AssetView& view, AssetData& asset) {
     asset.properties = shared.get<stored::Property>(stored::kProperties);
     asset.routes = shared.get<stored::Route>(stored::kRoutes);
     asset.stops = shared.get<stored::Stop>(stored::kStops);
+    asset.visibility = shared.get<std::uint8_t>(stored::kVisibility);
+    asset.flow_fields = shared.get<stored::FlowField>(stored::kFlowFields);
+    asset.flow_goals = shared.get<std::uint32_t>(stored::kFlowGoals);
     if (!shared.whole() || profiles.empty() || profiles.size() > stored::kMaxProfiles ||
         !verify_shared(asset)) {
         return Status::malformed;

@@ -9,4 +9,10 @@ namespace ovenbird::nav {
 /// Fills everything in `asset` but its allocator, which it uses.
 Status read_verified(const AssetView& view, AssetData& asset);
 
+/// Reads one tile's container of an .obtiles file into `view`, which has the tile's coordinates. Its seams
+/// are left for whoever joins it to its neighbours to check.
+Status read_tile_file(std::span<const std::byte> bytes, const MeshData& mesh, TileView& view);
+
+bool is_seam(const TileView& tile, stored::Slot slot);
+
 }  // namespace ovenbird::nav

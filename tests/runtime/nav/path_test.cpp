@@ -12,20 +12,6 @@ using nav::PathStatus;
 /// What docs/nav-runtime.md promises of a path that is not exact.
 constexpr double kLongestShare = 1.05;
 
-std::vector<std::string> random_rows(Random& random, std::string_view patches) {
-    const std::uint32_t size = 6 + random.below(15);
-    std::vector<std::string> rows(size, std::string(size, '.'));
-    for (std::uint32_t count = random.below(size * size / 3); count > 0; --count) {
-        const char letter = patches[random.below(static_cast<std::uint32_t>(patches.size()))];
-        std::uint32_t x = random.below(size);
-        std::uint32_t z = random.below(size);
-        std::uint32_t& axis = random.below(2) == 0 ? x : z;
-        for (std::uint32_t run = 1 + random.below(3); run > 0 && axis < size; --run, ++axis)
-            rows[z][x] = letter;
-    }
-    return rows;
-}
-
 void expect_walkable(World& world, const World::Path& path) {
     double sum = 0;
     for (std::size_t index = 1; index < path.points.size(); ++index) {
@@ -243,6 +229,14 @@ TEST(NavPath, WithCostsIsWalkableAndCheaperThanTheShortest) {
         }
     }
     EXPECT_LT(priced_total, shortest_total * 0.85);
+}
+
+TEST(NavPath, CrossesABorderThatIsInLineWithACorner) {
+    World world(to_input(draw_plan({".....", "#1##.", "#.##."})));
+    world.overlay.set_area_cost(1, 2);
+    const World::Path path = world.path(Vec3{4.5F, 0, 2.5F}, Vec3{1.5F, 0, 2.5F});
+    EXPECT_EQ(path.status, PathStatus::complete);
+    EXPECT_NEAR(path.cost, std::hypot(0.5, 1.5) + 2 + 2 + std::hypot(0.5, 0.5), 0.3);
 }
 
 TEST(NavPath, StopsAtAClosedGateAndSaysSo) {

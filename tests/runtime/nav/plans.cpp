@@ -128,6 +128,20 @@ void scramble(Plan& plan, Random& random, bool jitter) {
     join_some(plan, random);
 }
 
+std::vector<std::string> random_rows(Random& random, std::string_view patches) {
+    const std::uint32_t size = 6 + random.below(15);
+    std::vector<std::string> rows(size, std::string(size, '.'));
+    for (std::uint32_t count = random.below(size * size / 3); count > 0; --count) {
+        const char letter = patches[random.below(static_cast<std::uint32_t>(patches.size()))];
+        std::uint32_t x = random.below(size);
+        std::uint32_t z = random.below(size);
+        std::uint32_t& axis = random.below(2) == 0 ? x : z;
+        for (std::uint32_t run = 1 + random.below(3); run > 0 && axis < size; --run, ++axis)
+            rows[z][x] = letter;
+    }
+    return rows;
+}
+
 nav::Surface to_surface(const Plan& plan) {
     const EdgeOwners owners = edge_owners(plan);
     std::map<nav::TileKey, std::vector<std::size_t>> members;
@@ -203,11 +217,21 @@ World::World(nav::Assembly made)
       overlay(or_throw(nav::Overlay::create(asset))),
       query(or_throw(nav::Query::create(mesh))) {}
 
-World::Path World::path(const nav::Location& from, const nav::Location& to, bool exact) {
+World::Path ask(nav::Query& query, const nav::Location& from, const nav::Location& to,
+                const nav::PathOptions& options) {
     std::vector<nav::PathPoint> points(1024);
-    const nav::PathResult result = query.find_path(from, to, points, {.overlay = &overlay, .exact = exact});
+    const nav::PathResult result = query.find_path(from, to, points, options);
     points.resize(result.point_count);
     return {result, std::move(points)};
+}
+
+World::Path World::path(const nav::Location& from, const nav::Location& to, bool exact) {
+    return ask(query, from, to, {.overlay = &overlay, .exact = exact});
+}
+
+World::Path World::path(Vec3 from, Vec3 to, nav::PathOptions options) {
+    options.overlay = &overlay;
+    return ask(query, mesh.nearest(from), mesh.nearest(to), options);
 }
 
 World::Path World::path(Vec3 from, Vec3 to, bool exact) {

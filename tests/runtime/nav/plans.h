@@ -30,6 +30,9 @@ struct Plan {
 /// and anything else nothing. `tile_cells` is a power of two.
 Plan draw_plan(const std::vector<std::string>& rows, int tile_cells = 8, float y = 0);
 
+/// Rows for draw_plan: ground, with short runs of the letters in `patches`.
+std::vector<std::string> random_rows(Random& random, std::string_view patches);
+
 /// Splits some cells, and joins some neighbours into larger convex polygons, often with straight corners.
 /// With `jitter` it first moves the corners that are not on a seam, so that few are left in line.
 void scramble(Plan& plan, Random& random, bool jitter);
@@ -50,6 +53,7 @@ struct World {
     /// Under `overlay`.
     Path path(const nav::Location& from, const nav::Location& to, bool exact = false);
     Path path(Vec3 from, Vec3 to, bool exact = false);
+    Path path(Vec3 from, Vec3 to, nav::PathOptions options);
 
     nav::Assembly assembly;
     nav::Asset asset;
@@ -57,5 +61,15 @@ struct World {
     nav::Overlay overlay;
     nav::Query query;
 };
+
+World::Path ask(nav::Query& query, const nav::Location& from, const nav::Location& to,
+                const nav::PathOptions& options = {});
+
+template <class Object>
+Bytes saved_state(const Object& object) {
+    Bytes bytes(object.save({}));
+    object.save(bytes);
+    return bytes;
+}
 
 }  // namespace ovenbird::test
