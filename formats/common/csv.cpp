@@ -29,6 +29,9 @@ public:
     /// What was wrong with the last row, or null.
     const char* fault() const { return fault_; }
 
+    /// For a file that has a space after each separator.
+    void skip_padding() { padded_ = true; }
+
     Row next_row() {
         fault_ = nullptr;
         Row row{.line = line_};
@@ -39,7 +42,7 @@ public:
             } else if (!cell.empty()) {
                 fault_ = "the row has more than 1024 cells";
             }
-        } while (take(separator_));
+        } while (take_separator());
         take_line_end();
         return row;
     }
@@ -48,6 +51,12 @@ private:
     bool take(char wanted) {
         if (!text_.starts_with(wanted)) return false;
         text_.remove_prefix(1);
+        return true;
+    }
+
+    bool take_separator() {
+        if (!take(separator_)) return false;
+        if (padded_) take(' ');
         return true;
     }
 
@@ -92,6 +101,7 @@ private:
 
     std::string_view text_;
     char separator_;
+    bool padded_ = false;
     std::uint32_t line_ = 1;
     const char* fault_ = nullptr;
 };
@@ -106,11 +116,15 @@ std::optional<Scanner> find_header(std::string_view text, std::span<const std::s
             Table tried{.header = scanner.next_row(), .separator = separator};
             if (std::ranges::all_of(tried.header.cells, is_blank)) continue;
             ++above;
+            const auto padded = [](const std::string& name) { return name.starts_with(' '); };
+            const bool all_padded = tried.header.cells.size() > 1 &&
+                                    std::ranges::all_of(std::span(tried.header.cells).subspan(1), padded);
             for (std::string& name : tried.header.cells) name = std::string(trimmed(name));
             const auto has = [&](std::string_view name) { return tried.column(name).has_value(); };
             if (scanner.fault() != nullptr || !std::ranges::all_of(required, has)) continue;
             if (!best || tried.header.cells.size() > table.header.cells.size()) {
                 best = scanner;
+                if (all_padded) best->skip_padding();
                 table = std::move(tried);
             }
             break;

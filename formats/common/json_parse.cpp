@@ -11,6 +11,28 @@
 namespace ovenbird::json {
 namespace {
 
+/// What the writer of a file most likely did, given the parser's complaint about the byte at `at`.
+std::string_view likely_cause(std::string_view text, std::size_t at, std::string_view complaint) {
+    constexpr std::string_view kSpace = " \t\r\n";
+    const auto says = [&](std::string_view part) { return complaint.find(part) != std::string_view::npos; };
+    const std::string_view rest = text.substr(std::min(at, text.size()));
+    const std::string_view before = text.substr(0, text.substr(0, at).find_last_not_of(kSpace) + 1);
+    if (text.find_first_not_of(kSpace) == std::string_view::npos) return "the file is empty";
+    if (text.substr(0, 4).find('\0') != std::string_view::npos) return "it may be UTF-16; save it as UTF-8";
+    if (says("ill-formed UTF-8")) return "it may be in a Windows code page; save it as UTF-8";
+    if (says("after backslash") || says("'\\u' must"))
+        return "write a path with forward slashes, or a backslash twice";
+    if (says("invalid string")) return "";
+    if (rest.starts_with('/') || rest.starts_with('#')) return "JSON has no comments";
+    if (rest.starts_with("<<<<<<<")) return "a merge conflict is unresolved";
+    if (rest.starts_with("“") || rest.starts_with("„") || rest.starts_with('\''))
+        return "text goes in straight double quotes";
+    if (rest.starts_with("NaN") || rest.starts_with("Infinity")) return "a number must be finite";
+    if (before.ends_with(',') && (rest.starts_with('}') || rest.starts_with(']')))
+        return "remove the comma after the last item";
+    return "";
+}
+
 /// Builds values from the parser's events. The parser tells no places, so it asks the stream how far it is.
 class Builder final : public nlohmann::json_sax<nlohmann::json> {
 public:
@@ -52,8 +74,11 @@ public:
         const std::size_t dash = cause.find(" - ");
         cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2);
         advance_to(offset - 1);
-        diagnostics_.error("json.syntax",
-                           fmt::format("this is not valid UTF-8 JSON: {}", cause.substr(0, kLongestCause)),
+        const std::string_view likely = likely_cause(text_, offset - 1, cause);
+        const std::string hint = likely.empty() ? "" : fmt::format(" ({})", likely);
+        // The parser quotes all that it read since the last string, which the place makes needless.
+        cause = cause.substr(0, std::min(cause.find("; last read"), kLongestCause));
+        diagnostics_.error("json.syntax", fmt::format("this is not valid UTF-8 JSON: {}{}", cause, hint),
                            file_, place_);
         return false;
     }

@@ -61,6 +61,9 @@ std::string printable(std::string_view text) {
 }
 
 std::optional<double> parse_number(std::string_view text) {
+    // Spreadsheets in some locales write the typographer's minus sign.
+    constexpr std::string_view kMinus = "\xE2\x88\x92";
+    if (text.starts_with(kMinus)) return parse_number("-" + std::string(text.substr(kMinus.size())));
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);

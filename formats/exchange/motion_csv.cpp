@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "formats/common/csv.h"
 #include "formats/common/text.h"
@@ -79,13 +80,15 @@ std::optional<std::vector<Track>> read_csv(std::string_view text, const std::fil
     const std::optional<std::size_t> names = table->column("source");
 
     std::vector<Track> tracks;
+    std::vector<std::uint32_t> first_lines;
     std::map<std::string, std::size_t> by_name;
     for (const csv::Row& row : table->rows) {
         const std::optional<Point> point = read_point(*table, row, columns, file, diagnostics);
         if (!point) return std::nullopt;
-        const std::string name(names ? csv::from_text_cell(row.cells[*names]) : "");
+        const std::string name(names ? csv::from_text_cell(trimmed(row.cells[*names])) : "");
         const auto [entry, is_new] = by_name.try_emplace(name, tracks.size());
         if (is_new) tracks.push_back({name.empty() ? to_utf8(file.stem()) : name});
+        if (is_new) first_lines.push_back(row.line);
         if (tracks.size() > source::kMaxSoundSources) {
             return refuse("path.too-large",
                           fmt::format("the file has more than {} sources", source::kMaxSoundSources),
@@ -104,6 +107,19 @@ std::optional<std::vector<Track>> read_csv(std::string_view text, const std::fil
             before.jumps = point->time - before.time < 1.5 * kJumpGap;
         }
         points.push_back(*point);
+    }
+    std::set<std::string> lowered;
+    // A source that rests from the start is plain enough. One lone row later on is more often a slip.
+    for (std::size_t index = 0; index < tracks.size() && tracks.size() > 1; ++index) {
+        const Track& track = tracks[index];
+        const bool lone = track.points.size() == 1 && track.points[0].time > 0;
+        if (lowered.insert(to_lower(track.name)).second && !lone) continue;
+        diagnostics.add({Severity::warning,
+                         "path.stray-source",
+                         fmt::format("\"{}\" becomes a source of its own; is it a total, or a misspelt name?",
+                                     track.name),
+                         file,
+                         {first_lines[index]}});
     }
     return tracks;
 }

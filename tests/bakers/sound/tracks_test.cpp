@@ -77,6 +77,13 @@ TEST(SoundReduce, ATakeKeepsWithinItsToleranceOnFewKeys) {
     }
 }
 
+TEST_F(SoundImport, ATotalOrAMisspeltSourceGetsAWarning) {
+    import("a.csv", "source,t,x,y,z\nbell,0,5,0,0\nbee,0,0,0,0\nBee,1,1,0,0\nBee,2,2,0,0\nTotal,3,8,0,0\n");
+    EXPECT_THAT(codes(diagnostics), testing::ElementsAre("path.stray-source", "path.stray-source"));
+    EXPECT_THAT(printed(diagnostics),
+                testing::AllOf(HasSubstr("a.csv:4: warning: \"Bee\""), HasSubstr("a.csv:6")));
+}
+
 TEST_F(SoundImport, ACsvReadsTheSameHoweverItWasSaved) {
     const Sources clean = import("fly.csv", "t,x,y,z\n0,1,2,3\n0.5,-1.5,0,1e1\n");
     ASSERT_EQ(clean.size(), 1U);
@@ -86,7 +93,8 @@ TEST_F(SoundImport, ACsvReadsTheSameHoweverItWasSaved) {
     for (const char* text :
          {"\xEF\xBB\xBFT,X,Y,Z\r\n0,1,2,3\r\n\r\n0.5,-1.5,0,10\r\n,,,\r\n", "t;x;y;z\n0;1;2;3\n0,5;-1,5;0;10",
           "My path\n\nz\ty\tx\ttime\tnote\n3\t2\t1\t0\thello\n10\t0\t-1.5\t0.5\t\n",
-          "# t, x, y, z\n0, 1, 2, 3\n0.5, -1.5, 0, 10\n", "0,1,2,3\n0.5,-1.5,0,10\n"}) {
+          "# t, x, y, z\n0, 1, 2, 3\n0.5, -1.5, 0, 10\n", "0,1,2,3\n0.5,-1.5,0,10\n",
+          "t;x;y;z;source\n0;1;2;3;fly\n0,5;−1,5;0;10; fly \n"}) {
         EXPECT_TRUE(import("fly.csv", text) == clean) << text << printed(diagnostics);
     }
 }

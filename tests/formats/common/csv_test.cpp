@@ -61,6 +61,12 @@ TEST(Csv, FormulasStayText) {
     EXPECT_EQ(csv::write_row(std::vector<std::string>{"a;=1", "b"}), "\"a;=1\",b\r\n");
 }
 
+TEST(Csv, ASpaceAfterEachSeparatorIsNotPartOfTheText) {
+    EXPECT_THAT(rows_of("key, text\na, b\nc, \" d\"\n"),
+                ElementsAre(ElementsAre("a", "b"), ElementsAre("c", " d")));
+    EXPECT_THAT(rows_of("key,text\na, b\n"), ElementsAre(ElementsAre("a", " b")));
+}
+
 TEST(Csv, AnyTextComesBack) {
     constexpr std::string_view kLetters = "a,;\t|\"'=-@ \n";
     Random random(1);

@@ -21,6 +21,20 @@ TEST(Json, SyntaxErrorsHaveAPlace) {
     EXPECT_THAT(errors_of("{\"a\": 1e999}"), HasSubstr("overflow"));
 }
 
+TEST(Json, SyntaxErrorsNameTheUsualSlips) {
+    const std::map<std::string, std::string> causes{{"\r\n", "the file is empty"},
+                                                    {std::string("\xFF\xFE{\0}\0", 6), "UTF-16"},
+                                                    {"{\"a\": \"caf\xE9\"}", "code page"},
+                                                    {R"({"a": "art\level.obj"})", "forward slashes"},
+                                                    {R"({"a": "C:\users"})", "forward slashes"},
+                                                    {"// note\n{}", "no comments"},
+                                                    {"{\n<<<<<<< HEAD\n}", "merge conflict"},
+                                                    {"{“a”: 1}", "straight double quotes"},
+                                                    {R"({"a": -Infinity})", "finite"},
+                                                    {"[1, 2,\n]", "remove the comma"}};
+    for (const auto& [text, cause] : causes) EXPECT_THAT(errors_of(text), HasSubstr(cause));
+}
+
 TEST(Json, DuplicateKeysAndDeepNestingAreRefused) {
     EXPECT_THAT(errors_of("{\"a\":[1],\r\n \"a\":2}"),
                 HasSubstr("f.json:2:2: error: the key \"a\" appears twice"));
