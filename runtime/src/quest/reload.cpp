@@ -14,7 +14,9 @@ Result<LoadReport> State::reload(const Asset& asset) {
 
     const Tables& tables = machine_->tables();
     for (std::uint32_t index = 0; index < tables.elements.size(); ++index) {
-        const ElementIndex same = asset.find_element(tables[tables.elements[index].id]);
+        // The campaign itself has no id.
+        const ElementIndex same =
+            index == 0 ? ElementIndex::campaign : asset.find_element(tables[tables.elements[index].id]);
         if (same != ElementIndex::none)
             next->machine_->inherit_poll(index_of(same), machine_->element(index));
     }
