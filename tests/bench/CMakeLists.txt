@@ -18,3 +18,9 @@ ovenbird_compile_quickly(bench-build)
 target_compile_definitions(bench-build PRIVATE "OVENBIRD_PROGRAM=\"$<TARGET_FILE:ovenbird>\"")
 add_dependencies(bench-build ovenbird)
 ovenbird_program(bench-race SOURCES race_bench.cpp PRIVATE ovenbird_race ovenbird_test_lap_judge TBB::tbb)
+
+ovenbird_program(bench-ship SOURCES ship_bench.cpp PRIVATE ovenbird::shared ovenbird_common)
+ovenbird_compile_quickly(bench-ship)
+target_compile_definitions(bench-ship PRIVATE
+    "OVENBIRD_PROGRAM=\"$<TARGET_FILE:ovenbird>\"" "OVENBIRD_SHARED=\"$<TARGET_FILE:ovenbird_shared>\""
+    "OVENBIRD_SAMPLES=\"${PROJECT_SOURCE_DIR}/samples\"" "OVENBIRD_SCRATCH=\"${PROJECT_BINARY_DIR}/bench-ship\"")
