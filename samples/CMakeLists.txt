@@ -4,3 +4,10 @@ if(OVENBIRD_TOOLS)
     ovenbird_program(sample-duel SOURCES duel/duel.cpp PRIVATE nlohmann_json::nlohmann_json)
     ovenbird_compile_quickly(sample-duel)
 endif()
+
+# One C99 program, linked both ways.
+foreach(form static shared)
+    ovenbird_program(sample-c-${form} SOURCES c/tour.c PRIVATE ovenbird::${form})
+    set_target_properties(sample-c-${form} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF LINKER_LANGUAGE C)
+endforeach()
+set_target_properties(sample-c-shared PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -101,7 +101,10 @@ int run_editor(int argc, char** argv, std::span<const EditorKind> kinds) {
     const std::unique_ptr<QCoreApplication> application(windowed ? new QApplication(argc, argv)
                                                                  : new QCoreApplication(argc, argv));
     QCommandLineParser parser;
-    parser.setApplicationDescription("Edits the sources of an Ovenbird project.");
+    const fs::path samples = find_sample_project();
+    parser.setApplicationDescription(
+        "Edits the sources of an Ovenbird project." +
+        (samples.empty() ? QString() : "\nThe sample project is " + path_to_qt(samples)));
     parser.addPositionalArgument("input", "A project, its folder, or a source.", "[PROJECT or SOURCE]");
     const QCommandLineOption help = parser.addHelpOption();
     const QCommandLineOption version = parser.addVersionOption();
@@ -129,7 +132,7 @@ int run_editor(int argc, char** argv, std::span<const EditorKind> kinds) {
     if (parser.isSet(screenshot)) prefer_picture_to_speed();
     start_application();
     if (parser.isSet(look)) apply_theme(parser.value(look) == "dark");
-    MainWindow window({kinds, find_sample_project(),
+    MainWindow window({kinds, samples,
                        path_from_qt(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation))});
     Diagnostics diagnostics;
     for (const QString& input : parser.positionalArguments()) window.open(path_from_qt(input), diagnostics);

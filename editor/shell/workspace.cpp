@@ -332,7 +332,9 @@ bool create_project(const fs::path& folder, const std::string& name, const fs::p
             files.push_back(path_from_qt(all.next()));
         }
         for (const fs::path& from : files) {
-            const bool is_code = has_suffix(from, ".cpp") || has_suffix(from, "cmakelists.txt");
+            const bool is_code =
+                std::ranges::any_of(std::array{".c", ".cpp", ".h", ".py", "cmakelists.txt"},
+                                    [&](const char* suffix) { return has_suffix(from, suffix); });
             if (is_code || from == sample) continue;
             if (!copy_bytes(from, folder / from.lexically_relative(sample.parent_path()), diagnostics))
                 return false;

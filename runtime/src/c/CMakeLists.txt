@@ -9,6 +9,7 @@ ovenbird_runtime_part(c
         sound.cpp
     PUBLIC ${kinds})
 set_source_files_properties(core.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ovenbird_runtime_c INTERFACE ${OVENBIRD_CXX_LIBRARIES})
 if(NOT MSVC)
     # It only passes calls on.
     target_compile_options(ovenbird_runtime_c PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>)
