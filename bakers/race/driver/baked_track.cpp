@@ -143,7 +143,7 @@ Points line_points(const BakedLine& line, const Line& road, const format::Track&
     return points;
 }
 
-/// The limit holds wherever the lane's middle is off the road.
+/// The limit holds wherever any of the lane is off the road.
 Points pit_points(const BakedTrack& baked, const Line& road, const format::Track& track, const Car& car) {
     if (baked.pit_lane.size() < 2) return {};
     Points points = road_points(baked.pit_lane, false, track);
@@ -152,7 +152,8 @@ Points pit_points(const BakedTrack& baked, const Line& road, const format::Track
                                      std::atan2(first.along_y, first.along_x));
     const std::vector<Foot> feet = lay_on(road, points, false, entry);
     for (std::size_t index = 0; index < points.size(); ++index)
-        points[index].speed = baked.pit_speed_limit * (feet[index].clearance() < 0 ? 1 : 1.5F);
+        points[index].speed =
+            baked.pit_speed_limit * (feet[index].clearance() < points[index].room_left ? 1 : 1.5F);
     const std::vector<float> speeds = SpeedPlanner(points, false, 0, car).plan({&kPitEffort, 1});
     for (std::size_t index = 0; index < points.size(); ++index) points[index].speed = speeds[index];
     return points;

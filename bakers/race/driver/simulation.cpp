@@ -95,13 +95,12 @@ RaceSimulation::RaceSimulation(const Asset& asset, const RacePlan& plan)
         const float skill = plan.skill * (1 - plan.spread * rank);
         const CarState start = plan_.cars == 1 ? flying_start(car_class, car_class.line().distance_abreast(0))
                                                : grid_start(longest, places[index], plan_.cars);
-        racers_.push_back({car, ReferenceCar(car, start),
-                           Driver(car_class, start, {.skill = skill, .seed = random.next()}), skill});
-        // A long grid reaches back past where a driver takes itself to be on its first lap.
+        // The middle of the grid is within half a lap of every place on it.
+        const double grid = -static_cast<double>(plan_.cars) * longest.car().length;
+        const DriverOptions options{.skill = skill, .seed = random.next(), .travelled = grid};
+        racers_.push_back({car, ReferenceCar(car, start), Driver(car_class, start, options), skill});
         const double travelled = racers_.back().driver.tracker().travelled();
-        const double origin = plan_.cars > 1 && road_.closed() && travelled > 0 ? -road_.length() : 0;
-        records_.push_back(
-            {.origin = origin, .travelled = origin + travelled, .halt_mark = origin + travelled});
+        records_.push_back({.travelled = travelled, .halt_mark = travelled});
         step_seconds_ = std::min(step_seconds_, frame_seconds(car));
         const double lap = std::max(car_class.lap_time(), car_class.line().length() / car.top_speed);
         time_allowed_ = std::max(
@@ -148,7 +147,7 @@ void RaceSimulation::keep_record(std::uint32_t index) {
     Racer& racer = racers_[index];
     Record& record = records_[index];
     const Tracker& tracker = racer.driver.tracker();
-    const double before = std::exchange(record.travelled, record.origin + tracker.travelled());
+    const double before = std::exchange(record.travelled, tracker.travelled());
     const auto crossed_at = [&](double line) {
         return time() -
                step_seconds_ *

@@ -64,7 +64,6 @@ public:
 private:
     /// What the counting remembers of a car.
     struct Record {
-        double origin = 0;  ///< Added to the tracker's distance.
         double travelled = 0;
         double lap_start = 0;
         double halt_mark = 0;

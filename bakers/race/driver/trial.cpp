@@ -160,25 +160,22 @@ std::optional<TrialLap> drive_trial(const CarClass& car_class, std::span<const E
     if (errors) injected.emplace(*errors, car);
     std::optional<CarState> state;
     std::optional<Driver> driver;
-    double origin = 0;   // Turns the tracker's distances into the efforts'.
+
     double carried = 0;  // The share of the last step that lay in the next stretch.
     float steer = 0;
     const auto start_at = [&](float road_distance) {
         state = rig.place(flying_start(car_class, line.distance_abreast(road_distance)), diagnostics);
-        if (!state) return;
-        driver.emplace(car_class, *state);
-        const double travelled = driver->tracker().travelled();
-        origin = road.closed() ? road.length() * std::round((road_distance - travelled) / road.length()) : 0;
+        if (state) driver.emplace(car_class, *state, DriverOptions{.travelled = road_distance});
     };
     // Gives the time taken, to a fraction of a step.
     const auto drive_to = [&](float end, Faults& faults) {
-        double reached = origin + driver->tracker().travelled();
+        double reached = driver->tracker().travelled();
         double mark = reached;
         double marked_at = 0;
         for (double time = 0;; time += seconds) {
             Controls controls = driver->update(*state, seconds);
             const Tracker& tracker = driver->tracker();
-            const double before = std::exchange(reached, origin + tracker.travelled());
+            const double before = std::exchange(reached, tracker.travelled());
             const float speed = plan_length(state->velocity);
             const float slip = (state->velocity.x * std::sin(state->heading) +
                                 state->velocity.z * std::cos(state->heading)) +

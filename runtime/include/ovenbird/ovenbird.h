@@ -4,5 +4,6 @@
 #include <ovenbird/c/core.h>
 #include <ovenbird/c/nav.h>
 #include <ovenbird/c/quest.h>
+#include <ovenbird/c/race.h>
 #include <ovenbird/c/rules.h>
 #include <ovenbird/c/sound.h>

@@ -23,6 +23,10 @@ struct Point;
 struct Track;
 }  // namespace ovenbird::baked::race
 
+namespace ovenbird {
+struct DebugDraw;
+}
+
 namespace ovenbird::race {
 
 // The values of these enums never change; new ones go at the end.
@@ -166,6 +170,9 @@ private:
     std::uint32_t class_count_ = 0;
     Line road_;
 };
+
+/// The road's edges, the racing line from red (slow) to green (fast), and the other lines in blue.
+void draw(const CarClass& car_class, const DebugDraw& out);
 
 /// The ground under a car.
 struct Surface {

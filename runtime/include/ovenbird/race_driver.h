@@ -55,6 +55,9 @@ struct DriverOptions {
     /// The most that `set_gap` may change the pace, as a share from 0 to 0.2.
     float catch_up = 0.04F;
     std::uint64_t seed = 0;
+    /// Roughly its Tracker::travelled, to keep its laps after loading a game or a rebaked track. Without it,
+    /// a car in the last quarter of a circuit has yet to start its first lap.
+    std::optional<double> travelled;
 };
 
 // The values of these enums never change; new ones go at the end.
@@ -75,7 +78,7 @@ enum class Mistake : std::uint8_t { none, late_braking, early_throttle, wanderin
 /// One for each car. A plain value: copy it to keep its state.
 class Driver {
 public:
-    /// Finds the car on the road. One in the last quarter of a circuit has yet to start its first lap.
+    /// Searches the whole road for the car.
     Driver(const CarClass& car_class, const CarState& state, const DriverOptions& options = {});
 
     /// Call it 30 times a second or more, and for a model car 60. A state that is not finite gets the brake.
@@ -94,6 +97,7 @@ public:
     /// through. False without a pit lane.
     bool request_pit(float wait_seconds = 0, float box = 0.5F);
 
+    const DriverOptions& options() const { return options_; }
     const Tracker& tracker() const { return tracker_; }
     Activity activity() const { return activity_; }
     Mistake mistake() const { return mistake_; }

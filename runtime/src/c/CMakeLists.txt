@@ -5,6 +5,7 @@ ovenbird_runtime_part(c
         core.cpp
         nav.cpp
         quest.cpp
+        race.cpp
         rules.cpp
         sound.cpp
     PUBLIC ${kinds})

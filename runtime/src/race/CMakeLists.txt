@@ -1,3 +1,3 @@
 ovenbird_runtime_part(race
-    SOURCES asset.cpp car.cpp control.cpp driver.cpp line.cpp racecraft.cpp tracker.cpp traffic.cpp
+    SOURCES asset.cpp car.cpp control.cpp draw.cpp driver.cpp line.cpp racecraft.cpp tracker.cpp traffic.cpp
     PUBLIC ovenbird::core)

@@ -138,7 +138,8 @@ void ReferenceCar::step(const Controls& controls, const Surface& surface, float 
         // The force acts along the heading at mid-step, or a steady turn would gain speed.
         const float half_turn = state.yaw_rate * step / 2;
         const Vec3 gain = ahead * (pull + downhill - push * half_turn) + left * (push + pull * half_turn);
-        state.velocity = (before + gain * step) * (1 / (1 + resistance * step));
+        state.velocity =
+            (before + gain * (step / std::sqrt(1 + squared(half_turn)))) * (1 / (1 + resistance * step));
         state.yaw_rate += (front_across / to_rear - rear_across / to_front) * step;
         state.heading = shorter_way(state.heading + state.yaw_rate * step, kFullTurn);
         state.position = state.position + (before + state.velocity) * (step / 2);

@@ -54,8 +54,9 @@ Driver::Driver(const CarClass& car_class, const CarState& state, const DriverOpt
     if (!is_sane(state)) return;
     const Line& road = class_.road();
     const float distance = Parts::search(road, state.position, state.heading).distance;
-    tracker_ = Tracker(
-        class_, road.closed() && distance > 0.75F * road.length() ? distance - road.length() : distance);
+    const double about = options.travelled.value_or(road.length() / 4);
+    const double laps = road.closed() ? std::round((about - distance) / road.length()) : 0;
+    tracker_ = Tracker(class_, distance + laps * road.length());
     relocate(state);
 }
 

@@ -21,6 +21,14 @@ Surface surface_at(const Foot& at) {
             .grip = at[&Point::grip]};
 }
 
+bool is_beside(const Line& pit, const Foot& at) {
+    if (pit.empty()) return false;
+    const Point& entry = Parts::points(pit).front();
+    const float half = (Parts::points(pit).back().road_distance - entry.road_distance) / 2;
+    return at.clearance() < entry.room_left &&
+           std::abs(shorter_way(at.distance - entry.road_distance - half, Parts::lap_length(pit))) <= half;
+}
+
 }  // namespace
 
 Tracker::Tracker(const CarClass& car_class, double travelled)
@@ -61,15 +69,15 @@ void Tracker::settle(Vec3 position, float distance) {
     clearance_ = at.clearance();
     surface_ = surface_at(at);
     in_pit_lane_ = false;
-    if (clearance_ >= 0) return;
-    if (!pit_.empty()) {
+    if (is_beside(pit_, at)) {
         const Foot lane = Parts::project(pit_, position.x, -position.z, pit_.distance_abreast(distance_), 0);
-        if (std::abs(lane.beyond) < lane[&Point::room_left])
-            clearance_ = std::max(clearance_, lane.clearance());
-        in_pit_lane_ = clearance_ >= 0;
+        if (std::abs(lane.beyond) < lane[&Point::room_left] && lane.clearance() > clearance_) {
+            in_pit_lane_ = clearance_ < 0 && lane.clearance() >= 0;
+            clearance_ = lane.clearance();
+        }
         if (in_pit_lane_) surface_ = surface_at(lane);
     }
-    if (in_pit_lane_) return;
+    if (clearance_ >= 0) return;
     // The wheels leave the road one after another.
     const float width = at[&Point::room_left] + at[&Point::room_right];
     const float grass = bounded(-clearance_ / (0.1F * width), 0, 1);
