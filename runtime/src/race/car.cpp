@@ -117,15 +117,15 @@ void ReferenceCar::step(const Controls& controls, const Surface& surface, float 
         const float axis = (driving ? grip.traction : grip.braking) * hold;
         share_out((drive + braking) / axis, driving ? car_.drive : Drive::all, front, rear);
 
-        const float used = squared(front.along + rear.along) + squared(front.across + rear.across);
+        const float turned_along =
+            front.along * steer_cos - front.across * steer_sin * grip.lateral * hold / axis;
+        const float turned_across =
+            front.across * steer_cos + front.along * steer_sin * axis / (grip.lateral * hold);
+        const float used = squared(turned_along + rear.along) + squared(turned_across + rear.across);
         const float excess = used > 1 ? 1 / std::sqrt(used) : 1;
-        const float along_unit = axis * excess;
-        const float across_unit = grip.lateral * hold * excess;
-        const float front_across =
-            front.across * across_unit * steer_cos + front.along * along_unit * steer_sin;
-        const float rear_across = rear.across * across_unit;
-        const float pull =
-            (front.along * steer_cos + rear.along) * along_unit - front.across * across_unit * steer_sin;
+        const float front_across = turned_across * grip.lateral * hold * excess;
+        const float rear_across = rear.across * grip.lateral * hold * excess;
+        const float pull = (turned_along + rear.along) * axis * excess;
         const float push = (front_across + rear_across + kGravity * lean) / std::max(0.1F, spare(lean));
 
         const float settling = step / (step + kSuspensionTime * beat);
