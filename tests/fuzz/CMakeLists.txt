@@ -26,3 +26,5 @@ ovenbird_fuzzer(sound SOURCES sound.cpp RUNTIME sound
     PARSERS formats/source/sound.cpp formats/exchange/audio_file.cpp formats/exchange/gltf_file.cpp
         formats/exchange/motion_csv.cpp formats/exchange/motion_gltf.cpp
     PRIVATE ovenbird_sound_exchange Eigen3::Eigen PkgConfig::sndfile)
+
+ovenbird_fuzzer(race SOURCES race.cpp RUNTIME race)

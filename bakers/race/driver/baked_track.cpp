@@ -11,7 +11,7 @@ using Points = std::vector<Point>;
 
 constexpr double kFurthestForFloats = 20'000;
 constexpr double kLeastSpacing = 1e-5;
-constexpr float kSideLineEffort = 0.9F;  // Of the racing line's, since no lap was driven there.
+constexpr float kSideLineEffort = 0.95F;  // Of the racing line's, since no lap was driven there.
 constexpr Effort kPitEffort{.cornering = 0.6F, .braking = 0.6F, .traction = 0.8F};
 
 float plan_x(const Point& point) {

@@ -47,6 +47,9 @@ struct Rival {
     float road_distance = 0;  ///< Its Tracker::distance.
     float length = 4;
     float width = 1.4F;
+    /// Roughly what it takes for a lap on its own, so that drivers know whom to attack and whom to let by.
+    /// With 0, as for the player, they judge by its speed and do not make way.
+    float lap_time = 0;
 };
 
 struct DriverOptions {
@@ -105,6 +108,8 @@ public:
     Rival as_rival(const CarState& state) const;
 
 private:
+    float pace() const;
+
     friend class Turn;
     enum class Pit : std::uint8_t { no, wanted, entering, inside };
 

@@ -190,9 +190,12 @@ ob_status ob_race_traffic_update(ob_race_traffic* traffic, const ob_race_rival* 
         return OB_INVALID_ARGUMENT;
     for (uint32_t index = 0; index < count; ++index) {
         const ob_race_rival& car = cars[index];
-        traffic->cars[index] = {
-            traffic->in(car.position), traffic->in(car.velocity), traffic->in(car.road_distance),
-            traffic->in_or(car.length, race::Rival().length), traffic->in_or(car.width, race::Rival().width)};
+        traffic->cars[index] = {traffic->in(car.position),
+                                traffic->in(car.velocity),
+                                traffic->in(car.road_distance),
+                                traffic->in_or(car.length, race::Rival().length),
+                                traffic->in_or(car.width, race::Rival().width),
+                                car.lap_time};
     }
     traffic->value.update({traffic->cars.begin(), count});
     return OB_OK;
@@ -275,6 +278,15 @@ ob_status ob_race_driver_request_pit(ob_race_driver* driver, float wait_seconds,
 ob_status ob_race_driver_progress(const ob_race_driver* driver, ob_race_progress* progress) {
     if (driver == nullptr || progress == nullptr) return OB_INVALID_ARGUMENT;
     return progress_out(*driver, driver->value.driver.tracker(), *progress);
+}
+
+ob_status ob_race_driver_rival(const ob_race_driver* driver, const ob_race_state* state,
+                               ob_race_rival* rival) {
+    if (driver == nullptr || state == nullptr || rival == nullptr) return OB_INVALID_ARGUMENT;
+    const race::Rival seen = driver->value.driver.as_rival({});
+    *rival = {state->position,          state->velocity,         driver->out(seen.road_distance),
+              driver->out(seen.length), driver->out(seen.width), seen.lap_time};
+    return OB_OK;
 }
 
 ob_race_activity ob_race_driver_activity(const ob_race_driver* driver) {

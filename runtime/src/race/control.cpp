@@ -8,6 +8,7 @@ namespace {
 using format::Point;
 
 constexpr float kSteepestRejoin = 0.7F;  // Radians.
+constexpr float kRashest = 1.12F;        // Of the speed at full skill.
 constexpr float kSecondsUntilStuck = 2;
 constexpr float kSecondsInReverse = 1.5F;
 
@@ -108,9 +109,13 @@ float Turn::wanted_acceleration() {
     float change =
         (squared(target_at(ahead(lead + stride / 2))) - squared(target_at(ahead(lead - stride / 2)))) /
         (2 * stride);
-    if (self_.mistake_ == Mistake::late_braking && change < 0)
-        target -= change * 0.45F * beat_ * self_.mistake_size_;
-    if (self_.mistake_ == Mistake::early_throttle) target *= 1 + 0.15F * self_.mistake_size_;
+    // The worst mistakes aim past the car's limit, however slow the driver is otherwise.
+    const float rash = mix(1, kRashest / pace_, self_.mistake_size_);
+    if (self_.mistake_ == Mistake::early_throttle) target *= rash;
+    if (self_.mistake_ == Mistake::late_braking && target < speed_) {
+        if (target * rash > speed_) change = 0;
+        target = std::min(speed_, target * rash);
+    }
 
     const float wide = -std::copysign(1.0F, cornering_) * error_ / car_.width - 0.15F;
     target *= 1 - gains_.lift * bounded(wide, 0, 2) * std::min(1.0F, std::abs(cornering_));
@@ -140,7 +145,8 @@ void Turn::set_pedals(Controls& controls) {
     if (rolling_back || (speed_limit_ < 0.1F * creep_ && speed_ < creep_)) {
         controls.brake = 1;
     } else if (force < 0) {
-        controls.brake = std::min(-force / grip_.braking, std::max(0.5F, left_over)) * (1 - 0.8F * sliding_);
+        controls.brake =
+            bounded(-force / grip_.braking, 0, std::max(0.5F, left_over)) * (1 - 0.8F * sliding_);
     } else {
         const float engine = std::min(grip_.traction, car_.power / (car_.mass * speed_ + 1e-6F));
         float allowed = std::max(0.2F, left_over) * (1 - sliding_);

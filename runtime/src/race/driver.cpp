@@ -93,7 +93,12 @@ bool Driver::request_pit(float wait_seconds, float box) {
 }
 
 Rival Driver::as_rival(const CarState& state) const {
-    return {state.position, state.velocity, tracker_.distance(), class_.car().length, class_.car().width};
+    return {state.position,      state.velocity,     tracker_.distance(),
+            class_.car().length, class_.car().width, class_.lap_time() / pace()};
+}
+
+float Driver::pace() const {
+    return std::min(1.0F, (1 - kPaceLostWithoutSkill * (1 - options_.skill)) * (1 + boost_));
 }
 
 Controls Driver::update(const CarState& state, float seconds, std::span<const Rival> nearby) {
@@ -163,7 +168,7 @@ void Turn::update_mood() {
     const float most = kBoostPerSecond * seconds_;
     self_.boost_ += bounded(self_.wanted_boost_ - self_.boost_, -most, most);
     const float lack = 1 - self_.options_.skill;
-    if (!in_pit()) pace_ = std::min(1.0F, (1 - kPaceLostWithoutSkill * lack) * (1 + self_.boost_));
+    if (!in_pit()) pace_ = self_.pace();
 
     Random& random = self_.random_;
     if (self_.mistake_ != Mistake::none) {

@@ -10,7 +10,10 @@ using format::Point;
 constexpr float kHeadway = 0.15F;
 constexpr float kAttackWithin = 0.6F;
 constexpr float kLaneHold = 1.5F;
-constexpr float kElbowRoom = 0.5F;      // In widths.
+constexpr float kLeastEdge = 0.003F;  // In lap time, to be worth passing.
+constexpr float kYieldingPace = 0.95F;
+constexpr float kElbowRoom = 0.5F;  // In widths.
+constexpr float kEdgeRoom = 0.6F;
 constexpr float kShiftGrip = 0.35F;     // The share of grip for moving sideways.
 constexpr float kGentleBraking = 0.5F;  // The share for slowing to something ahead.
 
@@ -93,21 +96,26 @@ std::optional<Turn::Seen> Turn::see(const Rival& rival) const {
     }
     const Foot at =
         Parts::project(line(), rival.position.x, -rival.position.z, foot_.distance + apart, foot_.index);
+    const format::Lane lane = lane_at(at, self_.lane_);
+    const float speed = rival.velocity.x * at.along_x - rival.velocity.z * at.along_y;
+    const float across = -rival.velocity.z * at.along_x - rival.velocity.x * at.along_y;
     return Seen{.spot = at,
                 .ahead = shorter_way(at.distance - foot_.distance, line().closed() ? line().length() : 0) +
                          at.beyond - foot_.beyond,
                 .offset = at.offset,
-                .speed = rival.velocity.x * at.along_x - rival.velocity.z * at.along_y,
-                .drift = -rival.velocity.z * at.along_x - rival.velocity.x * at.along_y,
+                .beside = (at.offset - lane.offset) - (foot_.offset - lane_.offset),
+                .drift = (across - speed * lane.turn) - (across_ - along_ * lane_.turn),
+                .speed = speed,
                 .reach = (car_.length + bounded(rival.length, 0, 1e3F)) / 2,
-                .breadth = (car_.width + bounded(rival.width, 0, 1e3F)) / 2};
+                .breadth = (car_.width + bounded(rival.width, 0, 1e3F)) / 2,
+                .edge = rival.lap_time > 0 ? 1 - self_.class_.lap_time() / (pace_ * rival.lap_time) : 0,
+                .known = rival.lap_time > 0};
 }
 
 void Turn::keep_behind(const Seen& rival) {
-    const float beside = rival.offset - foot_.offset;
-    const float soon = beside + (rival.drift - across_) * 0.6F * beat_;
+    const float soon = rival.beside + rival.drift * 0.6F * beat_;
     const float needed = rival.breadth + 0.5F * kElbowRoom * car_.width;
-    if (std::min(beside, soon) > needed || std::max(beside, soon) < -needed) return;
+    if (std::min(rival.beside, soon) > needed || std::max(rival.beside, soon) < -needed) return;
     const float speed = std::max(0.0F, rival.speed);
     const float gap = rival.ahead - rival.reach;
     // Behind a stopped car it leaves room to steer round, and creeps on from there.
@@ -125,11 +133,12 @@ void Turn::keep_behind(const Seen& rival) {
 
 void Turn::keep_clear(const Seen& rival, int side) {
     const float clear = rival.breadth + kElbowRoom * car_.width;
-    const float soon = rival.offset + rival.drift * 0.4F * beat_;
+    const float now = foot_.offset - lane_.offset + rival.beside;
+    const float soon = now + (rival.drift + self_.shift_rate_) * 0.4F * beat_;
     if (side > 0) {
-        rightmost_ = std::max(rightmost_, std::max(rival.offset, soon) + clear);
+        rightmost_ = std::max(rightmost_, std::max(now, soon) + clear);
     } else {
-        leftmost_ = std::min(leftmost_, std::min(rival.offset, soon) - clear);
+        leftmost_ = std::min(leftmost_, std::min(now, soon) - clear);
     }
 }
 
@@ -139,12 +148,15 @@ int Turn::passing_side(const Seen& rival) const {
     const float right = rival.spot[&Point::room_right] + rival.offset;
     if (left < needed && right < needed) return 0;
     if (left < needed || right < needed) return left > right ? 1 : -1;
-    if (self_.lane_ != 0) return self_.lane_;
-    const float beside = foot_.offset - rival.offset;
-    if (std::abs(beside) > rival.breadth) return beside > 0 ? 1 : -1;
-    // The side that the racing line is not about to sweep across.
-    const Spot later = ahead(rival.ahead + 2 * beat_ * rival.speed);
-    return left + later[&Point::room_left] > right + later[&Point::room_right] ? 1 : -1;
+    if (std::abs(rival.beside) > rival.breadth) return rival.beside < 0 ? 1 : -1;
+    return -keeping_side(rival.spot, rival.offset);
+}
+
+int Turn::keeping_side(const Spot& spot, float offset) const {
+    // The half of the road that a car is in and, if it follows the racing line, soon will be.
+    const Spot later = Parts::spot(line(), spot.distance + beat_ * speed_, spot.index);
+    const float left = spot[&Point::room_left] - offset + later[&Point::room_left] / 2;
+    return left < spot[&Point::room_right] + offset + later[&Point::room_right] / 2 ? 1 : -1;
 }
 
 bool Turn::can_change_to(int lane) const {
@@ -153,9 +165,11 @@ bool Turn::can_change_to(int lane) const {
     if (speed_ > 1.04F * here.target + creep_ / 2) return false;
     // The move needs spare grip for as long as it lasts.
     const float push = kShiftGrip * grip_.lateral;
-    const float crossing = here.offset - foot_.offset + (along_ * here.turn - across_) * beat_;
-    const float lasts = 2 * std::sqrt(std::abs(crossing) / push);
-    if (std::abs(crossing) < 0.3F * car_.width) return true;
+    const float apart = here.offset - foot_.offset;
+    const float crossing =
+        std::max(std::abs(apart), std::abs(apart + (along_ * here.turn - across_) * beat_));
+    const float lasts = 2 * std::sqrt(crossing / push);
+    if (crossing < 0.5F * car_.width) return true;
     for (const float share : {0.0F, 0.5F, 1.0F}) {
         const format::Lane then = lane_at(ahead(share * lasts * speed_), lane);
         const float speed = std::min(then.target * pace_, speed_ + share * lasts * push);
@@ -167,85 +181,114 @@ bool Turn::can_change_to(int lane) const {
 void Turn::change_to(int lane) {
     self_.lane_hold_ = kLaneHold * beat_;
     const format::Lane next = lane_at(foot_, lane);
-    self_.shift_ += lane_.offset - next.offset;
+    for (float* shift : {&self_.shift_, &leftmost_, &rightmost_}) *shift += lane_.offset - next.offset;
     self_.shift_rate_ += along_ * (lane_.turn - next.turn);
     self_.lane_ = static_cast<std::int8_t>(lane);
     lane_ = next;
 }
 
+void Turn::weigh(const Seen& rival, Wishes& wishes) {
+    const float room = rival.offset > 0 ? rival.spot[&Point::room_left] : rival.spot[&Point::room_right];
+    if (std::abs(rival.offset) > room + 2 * rival.breadth) return;
+    const float usual = lane_at(rival.spot, 0).target;
+    const float closing = along_ - rival.speed;
+    const float soon = rival.ahead - closing * beat_;
+    const bool stalled = rival.speed < 0.25F * usual && rival.speed < along_ + creep_ / 2;
+    const bool abreast = std::abs(rival.beside) > rival.breadth;
+    const bool overlapping =
+        std::min(rival.ahead, soon) < 1.5F * rival.reach && std::max(rival.ahead, soon) > -2.5F * rival.reach;
+    const int away = rival.beside < 0 ? 1 : -1;
+    const float near = 2 * rival.reach + kAttackWithin * speed_ * beat_;
+    if (rival.edge < -kLeastEdge && abreast && rival.ahead < rival.reach && rival.ahead > -near && !stalled)
+        wishes.outpaced = true;
+    if (std::abs(rival.ahead) < rival.reach || (overlapping && abreast)) {
+        keep_clear(rival, away);
+        wishes.crowded = true;
+        if (stalled || std::abs(rival.beside) >= wishes.nearest_alongside) return;
+        wishes.nearest_alongside = std::abs(rival.beside);
+        wishes.room_side = away;
+    } else if (rival.ahead > 0) {
+        // Whatever its lap time, a car may be in trouble.
+        const bool quicker = rival.known
+                                 ? rival.edge > kLeastEdge || (rival.speed < 0.6F * usual && closing > creep_)
+                                 : rival.speed < 0.985F * pace_ * usual || self_.lane_ != 0;
+        if (!(quicker || stalled) || rival.ahead > std::min(wishes.nearest_ahead, near + 3 * closing * beat_))
+            return;
+        wishes.nearest_ahead = rival.ahead;
+        wishes.attack_side = passing_side(rival);
+        if (stalled && wishes.attack_side != 0) keep_clear(rival, wishes.attack_side);
+    } else if (rival.edge < -kLeastEdge && -rival.ahead < std::min(near, wishes.nearest_behind)) {
+        wishes.nearest_behind = -rival.ahead;
+        wishes.yield_side = abreast            ? away
+                            : self_.lane_ != 0 ? self_.lane_
+                                               : keeping_side(foot_, foot_.offset);
+    }
+}
+
 void Turn::race(std::span<const Rival> nearby) {
-    int room_side = 0;  // Away from the nearest car alongside.
-    int attack_side = 0;
-    float nearest_alongside = INFINITY;
-    float nearest_ahead = INFINITY;
-    bool crowded = false;
+    Wishes wishes;
     for (const Rival& other : nearby) {
         const std::optional<Seen> rival = see(other);
         if (!rival) continue;
         if (rival->ahead > 0.5F * rival->reach) keep_behind(*rival);
-        const float room =
-            rival->offset > 0 ? rival->spot[&Point::room_left] : rival->spot[&Point::room_right];
-        if (in_pit() || std::abs(rival->offset) > room + 2 * rival->breadth) continue;
-        const float beside = foot_.offset - rival->offset;
-        const float closing = along_ - rival->speed;
-        const float soon = rival->ahead - closing * beat_;
-        const bool stalled =
-            rival->speed < 0.25F * lane_at(rival->spot, 0).target && rival->speed < along_ + creep_ / 2;
-        const bool overlapping = std::min(rival->ahead, soon) < 1.5F * rival->reach &&
-                                 std::max(rival->ahead, soon) > -2.5F * rival->reach;
-        if (std::abs(rival->ahead) < rival->reach || (overlapping && std::abs(beside) > rival->breadth)) {
-            const int side = beside > 0 ? 1 : -1;
-            keep_clear(*rival, side);
-            crowded = true;
-            if (stalled || std::abs(beside) >= nearest_alongside) continue;
-            nearest_alongside = std::abs(beside);
-            room_side = side;
-        } else if (rival->ahead > 0 && rival->ahead < nearest_ahead) {
-            const bool quicker = rival->speed < 0.985F * pace_ * lane_at(rival->spot, 0).target;
-            const bool close =
-                rival->ahead < 2 * rival->reach + (kAttackWithin * speed_ + 3 * closing) * beat_;
-            if (!close || !(quicker || self_.lane_ != 0)) continue;
-            nearest_ahead = rival->ahead;
-            attack_side = passing_side(*rival);
-            if (stalled && attack_side != 0) keep_clear(*rival, attack_side);
-        }
+        if (!in_pit()) weigh(*rival, wishes);
     }
     self_.lane_hold_ -= seconds_;
     if (self_.pit_ >= Driver::Pit::entering) return;
-    if (room_side != 0) {
-        change_to(room_side);
-        self_.activity_ =
-            self_.activity_ == Activity::following ? Activity::following : Activity::giving_room;
-    } else if (attack_side != 0) {
-        if ((attack_side == self_.lane_ || self_.lane_hold_ <= 0) && can_change_to(attack_side))
-            change_to(attack_side);
-        if (self_.lane_ != 0) self_.activity_ = Activity::overtaking;
-    } else if (self_.lane_ != 0 && self_.lane_hold_ <= 0 && !crowded && can_change_to(0)) {
-        change_to(0);
+    if (wishes.outpaced) pace_ *= kYieldingPace;
+    Activity activity = self_.activity_;
+    if (wishes.room_side != 0) {
+        change_to(wishes.room_side);
+        activity = wishes.outpaced || wishes.yield_side != 0 ? Activity::giving_room : Activity::overtaking;
+    } else {
+        const int side = wishes.attack_side != 0 ? wishes.attack_side : wishes.yield_side;
+        const bool free = side == self_.lane_ || (self_.lane_hold_ <= 0 && (side != 0 || !wishes.crowded));
+        if (free && (side != 0 || self_.lane_ != 0) && can_change_to(side)) change_to(side);
+        if (side != 0 && side == self_.lane_)
+            activity = wishes.attack_side != 0 ? Activity::overtaking : Activity::giving_room;
     }
+    self_.activity_ = activity;
+}
+
+void Turn::stay_on_road(float& acceleration) {
+    // A shift that fits here may not fit where the line itself nears the edge.
+    const float keep = kEdgeRoom * car_.width;
+    const float wanted = acceleration;
+    for (const float beats : {1.5F, 0.9F, 0.45F}) {
+        const float seconds = beats * beat_;
+        const Spot then = ahead(along_ * seconds);
+        const float lane = lane_at(then, self_.lane_).offset;
+        const float coasting = self_.shift_ + self_.shift_rate_ * seconds;
+        const float left = std::max(0.0F, then[&Point::room_left] - keep - lane) - coasting;
+        const float right = std::min(0.0F, keep - then[&Point::room_right] - lane) - coasting;
+        acceleration = bounded(acceleration, 2 * right / squared(seconds), 2 * left / squared(seconds));
+    }
+    // Where that takes more grip than the bend leaves, only less speed will do.
+    const float needed = squared(speed_) * lane_.curvature - kGravity * foot_[&Point::bank] + acceleration;
+    if (acceleration != wanted && needed * (acceleration - wanted) > 0 &&
+        std::abs(needed) > 0.9F * grip_.lateral)
+        speed_limit_ = std::min(
+            speed_limit_,
+            std::max(creep_, speed_ * std::max(0.85F, std::sqrt(0.9F * grip_.lateral / std::abs(needed)))));
 }
 
 void Turn::move_shift() {
-    float offset = lane_.offset + wanted_shift_;
-    if (rightmost_ > leftmost_) {
-        offset = (rightmost_ + leftmost_) / 2;
-    } else {
-        offset = bounded(offset, rightmost_, leftmost_);
-    }
-    if (offset != lane_.offset) {
-        const float keep = 0.6F * car_.width;
-        offset =
-            std::max(keep - foot_[&Point::room_right], std::min(offset, foot_[&Point::room_left] - keep));
-    }
-    const float to_go = offset - lane_.offset - self_.shift_;
+    float wanted =
+        rightmost_ > leftmost_ ? (rightmost_ + leftmost_) / 2 : bounded(wanted_shift_, rightmost_, leftmost_);
+    const float keep = kEdgeRoom * car_.width;
+    wanted = bounded(wanted, std::min(0.0F, keep - foot_[&Point::room_right] - lane_.offset),
+                     std::max(0.0F, foot_[&Point::room_left] - keep - lane_.offset));
+    const float to_go = wanted - self_.shift_;
     const float push = kShiftGrip * grip_.lateral;
     const float ease = std::max(0.5F * beat_, 2 * seconds_);
     const float rate = std::min({std::abs(to_go) / ease, std::sqrt(push * std::abs(to_go)), 0.6F * speed_});
     const float bend = squared(speed_) * lane_.curvature - kGravity * foot_[&Point::bank];
     const float most = std::max(0.95F * grip_.lateral, std::abs(bend) + 0.03F * grip_.lateral);
-    shift_acceleration_ =
-        bounded((std::copysign(rate, to_go) - self_.shift_rate_) / std::max(ease / 3, seconds_),
-                std::max(-push, -most - bend), std::min(push, most - bend));
+    float acceleration =
+        bounded((std::copysign(rate, to_go) - self_.shift_rate_) / std::max(ease / 3, seconds_), -push, push);
+    const bool shifted = std::abs(self_.shift_) + std::abs(wanted) > 0.05F * car_.width;
+    if (shifted && !in_pit() && self_.tracker_.on_road() && speed_ > 2 * creep_) stay_on_road(acceleration);
+    shift_acceleration_ = bounded(acceleration, -most - bend, most - bend);
     self_.shift_ += (self_.shift_rate_ + shift_acceleration_ * seconds_ / 2) * seconds_;
     self_.shift_rate_ += shift_acceleration_ * seconds_;
 }

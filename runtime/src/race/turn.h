@@ -27,10 +27,25 @@ private:
         Spot spot;
         float ahead;  ///< Centre to centre.
         float offset;
+        float beside;  ///< To the left of where this car's path passes it.
+        float drift;   ///< How fast that grows.
         float speed;
-        float drift;  ///< To the left.
         float reach;  ///< The distances at which the two cars touch.
         float breadth;
+        float edge;  ///< The share by which this driver's lap is quicker. 0 when that is not known.
+        bool known;
+    };
+
+    /// What the cars around ask of this one. Sides are 1 for left, -1 for right and 0 for none.
+    struct Wishes {
+        int room_side = 0;  ///< Away from the nearest car alongside.
+        int yield_side = 0;
+        int attack_side = 0;
+        float nearest_alongside = INFINITY;
+        float nearest_ahead = INFINITY;
+        float nearest_behind = INFINITY;
+        bool crowded = false;
+        bool outpaced = false;  ///< A quicker car is coming past.
     };
 
     const Line& line() const { return self_.class_.line(in_pit() ? Route::pit : Route::racing); }
@@ -46,9 +61,12 @@ private:
     void keep_behind(const Seen& rival);
     void keep_clear(const Seen& rival, int side);
     int passing_side(const Seen& rival) const;
+    int keeping_side(const Spot& spot, float offset) const;
     bool can_change_to(int lane) const;
     void change_to(int lane);
+    void weigh(const Seen& rival, Wishes& wishes);
     void race(std::span<const Rival> nearby);
+    void stay_on_road(float& acceleration);
     void move_shift();
 
     float steer();
@@ -75,7 +93,7 @@ private:
 
     float speed_limit_ = INFINITY;
     float wanted_shift_ = 0;
-    float leftmost_ = INFINITY;  ///< The offsets that other cars leave free.
+    float leftmost_ = INFINITY;  ///< The shifts that other cars leave free.
     float rightmost_ = -INFINITY;
     float shift_acceleration_ = 0;
     bool blocked_ = false;

@@ -84,6 +84,7 @@ typedef struct ob_race_rival {
     ob_vec3 position, velocity;
     float road_distance;  ///< The `distance` of its progress.
     float length, width;
+    float lap_time;  ///< On its own, so that slower drivers let it by. 0 for the player.
 } ob_race_rival;
 
 OB_API ob_status ob_race_traffic_create(const ob_race* race, uint32_t capacity, ob_race_traffic** traffic);
@@ -143,4 +144,7 @@ OB_API void ob_race_driver_set_gap(ob_race_driver* driver, float seconds_behind)
 /// Waits at a share `box` of the pit lane's length. OB_NOT_POSSIBLE without a pit lane.
 OB_API ob_status ob_race_driver_request_pit(ob_race_driver* driver, float wait_seconds, float box);
 OB_API ob_status ob_race_driver_progress(const ob_race_driver* driver, ob_race_progress* progress);
+/// This car, for the traffic.
+OB_API ob_status ob_race_driver_rival(const ob_race_driver* driver, const ob_race_state* state,
+                                      ob_race_rival* rival);
 OB_API ob_race_activity ob_race_driver_activity(const ob_race_driver* driver);
