@@ -117,7 +117,7 @@ BuildResult build_once(const Arguments& arguments, Session& session) {
     report_unless_none("skipped", result.count(Outcome::skipped));
     report_unless_none("tiles_baked", result.tiles_baked);
     report_unless_none("tiles_reused", result.tiles_reused);
-    if (!arguments.watch || session.as_json()) session.report("assets", std::move(assets));
+    if (session.as_json()) session.report("assets", std::move(assets));
     if (!updated.empty() || session.as_json()) session.report("updated", std::move(updated));
     return result;
 }
