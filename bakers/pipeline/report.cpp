@@ -105,7 +105,12 @@ void add_section(pugi::xml_node section, const BuiltAsset& built, const std::fil
     for (const auto& [key, value] : *figures) {
         const pugi::xml_node row = add(table, "tr");
         add(row, "th", key);
-        add(row, "td", readable(value));
+        const auto* items = value.get<json::Array>();
+        const bool is_list =
+            items != nullptr && !items->empty() && items->front().get<json::Object>() != nullptr;
+        const pugi::xml_node cell = add(row, "td");
+        for (const json::Value& line : is_list ? *items : json::Array(1, value))
+            add(cell, "div", readable(line));
     }
 }
 
