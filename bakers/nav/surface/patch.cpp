@@ -87,34 +87,36 @@ void Patch::add_face(const Geometry& geometry, std::size_t triangle, std::array<
         corner = {corner.x - origin.x, corner.z - origin.z};
     }
     const std::int64_t winding = turn(corners[0], corners[1], corners[2]);
-    Face& face = faces.emplace_back();
-    face = {.at = corners,
-            .y = {a.y, b.y, c.y},
-            .low = std::min({a.y, b.y, c.y}),
-            .high = std::max({a.y, b.y, c.y}),
-            .shell_volume = geometry.shell_volume(triangle),
-            .area = source.area,
-            .edge_on = winding == 0,
-            .up = winding < 0,
-            .obstacle = source.obstacle};
-    if (face.up) {
-        std::swap(face.at[1], face.at[2]);
-        std::swap(face.y[1], face.y[2]);
-    }
     const Vec3 normal = cross(b - a, c - a);
     const double upright = double{normal.y} * normal.y;
     const double whole = upright + double{normal.x} * normal.x + double{normal.z} * normal.z;
-    face.walkable = face.up && !face.obstacle && normal.y > 0 &&
-                    upright >= rules.least_normal_y * rules.least_normal_y * whole;
-    face.wall = !face.walkable && whole > 0 && (face.obstacle || upright < 0.51 * whole);
-    if (face.walkable) {
+    // Which way a face points cannot be predicted, so none of this branches.
+    const bool up = winding < 0;
+    const bool walkable = up & !source.obstacle & (normal.y > 0) &
+                          (upright >= rules.least_normal_y * rules.least_normal_y * whole);
+    const bool wall = !walkable & (whole > 0) & (source.obstacle | (upright < 0.51 * whole));
+    if (!wall && winding == 0) {
+        return;
+    }
+    const std::array heights{a.y, b.y, c.y};
+    const std::size_t second = up ? 2 : 1;
+    faces.push_back({.at = {corners[0], corners[second], corners[3 - second]},
+                     .y = {a.y, heights[second], heights[3 - second]},
+                     .low = std::min(a.y, std::min(b.y, c.y)),
+                     .high = std::max(a.y, std::max(b.y, c.y)),
+                     .shell_volume = geometry.shell_volume(triangle),
+                     .area = source.area,
+                     .edge_on = winding == 0,
+                     .up = up,
+                     .walkable = walkable,
+                     .obstacle = source.obstacle,
+                     .wall = wall});
+    Face& face = faces.back();
+    if (walkable) {
         // Snapping would tilt a small triangle.
         face.slope = Vec2{normal.x, normal.z} * (-rules.grid.unit / normal.y);
-    } else if (!face.edge_on) {
+    } else if (winding != 0) {
         face.slope = gradient(face.at, face.y[1] - face.y[0], face.y[2] - face.y[0], 1);
-    }
-    if (!face.wall && face.edge_on) {
-        faces.pop_back();
     }
 }
 

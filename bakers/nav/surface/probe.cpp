@@ -1,6 +1,6 @@
 #include "bakers/nav/surface/probe.h"
 
-#include <bit>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -9,16 +9,22 @@ namespace {
 
 /// Bins are two cells wide, or four in a patch with fewer faces than this.
 constexpr std::size_t kManyFaces = 1500;
-constexpr int kStrips = 16;
-constexpr std::size_t kCrowdedBin = 64;
+/// A bin has 256 strips each way.
+constexpr int kStripBits = 8;
+constexpr std::int32_t kLastStrip = (1 << kStripBits) - 1;
+constexpr std::uint64_t kLastBand = 8191;
 /// How closely a covered end is located, in units.
 constexpr std::int32_t kPrecision = 8;
 constexpr int kMostFacesInAWalk = 64;
 
-/// A bit for each strip of a bin from one strip of the patch to another.
-std::uint32_t strips(std::int32_t first, std::int32_t last, std::int32_t bin) {
-    return (2U << std::min(last - bin * kStrips, kStrips - 1)) - (1U << std::max(first - bin * kStrips, 0));
+/// Four strips and two bands, each with a spare bit above it. A box holds its least strips and band, and how
+/// far its greatest are from the last. It then meets a question when no field is larger than the question's.
+constexpr std::uint64_t pack(Point least, Point most, std::uint64_t low, std::uint64_t high) {
+    return std::uint64_t(least.x | least.z << 9 | (kLastStrip - most.x) << 18) |
+           std::uint64_t(kLastStrip - most.z) << 27 | low << 36 | (kLastBand - high) << 50;
 }
+
+constexpr std::uint64_t kSpareBits = ~pack({kLastStrip, kLastStrip}, {}, kLastBand, 0);
 
 struct Exit {
     double distance = 1e18;
@@ -46,23 +52,27 @@ Exit exit_from(const Face& face, Point start, int direction) {
 Probe::Probe(const Patch& patch, const Range& nodes)
     : patch_(patch),
       bin_shift_(kCellShift + (patch.faces.size() < kManyFaces ? 2 : 1)),
-      bins_(nodes.grown(1).coarse(bin_shift_ - kCellShift)),
-      bands_per_metre_(2 / patch.rules.height) {}
+      bins_(nodes.grown(1).coarse(bin_shift_ - kCellShift)) {}
 
-/// The bands repeat upward.
-std::uint64_t Probe::bands(double low, double high) const {
-    const auto band = [&](double y) { return round_down(std::clamp(y * bands_per_metre_, -1e9, 1e9)); };
-    const std::int32_t first = band(low);
-    const std::uint32_t run = ~0U >> (31 - std::min(band(high) - first, 31));
-    return std::uint64_t{std::rotl(run, first)} << 2 * kStrips;
+std::uint64_t Probe::band(double y) const {
+    return static_cast<std::uint32_t>(
+        std::min(std::max(0.0, (y - lowest_) * bands_per_metre_), double{kLastBand}));
 }
 
 void Probe::fill_bins() {
     struct Found {
-        Id bin;
+        std::uint64_t box;
         Id face;
-        std::uint64_t extent;
+        Id bin;
     };
+    float lowest = std::numeric_limits<float>::infinity();
+    float highest = -lowest;
+    for (const Face& face : patch_.faces) {
+        lowest = std::min(lowest, face.low);
+        highest = std::max(highest, face.high);
+    }
+    lowest_ = lowest;
+    bands_per_metre_ = kLastBand / std::max(highest - lowest_, 1.0);
     std::vector<Found> found;
     found.reserve(2 * (patch_.faces.size() + bins_.size()));
     bin_starts_.assign(bins_.size() + 1, 0);
@@ -71,23 +81,32 @@ void Probe::fill_bins() {
         if (face.edge_on) {
             continue;
         }
-        const Range box = range_of(face.at).coarse(strip_shift());
+        const Range box = range_of(face.at).coarse(bin_shift_ - kStripBits);
         // A shell far above may still enclose what is below it.
-        const std::uint64_t heights = bands(face.shell_volume != 0 ? -kAnyHeight : face.low, face.high);
+        const std::uint64_t low = face.shell_volume != 0 ? 0 : band(face.low);
+        const std::uint64_t high = band(face.high);
+        const Range own = box.coarse(kStripBits);
+        if (own.min == own.max && bins_.contains(own.min)) {
+            const auto strip = [](Point at) { return Point{at.x & kLastStrip, at.z & kLastStrip}; };
+            found.push_back({pack(strip(box.min), strip(box.max), low, high), id, bins_.index_of(own.min)});
+            ++bin_starts_[found.back().bin];
+            continue;
+        }
         for_each_square(face.at, bin_shift_, 0, bins_, [&](Point bin) {
-            found.push_back({bins_.index_of(bin), id,
-                             heights | strips(box.min.x, box.max.x, bin.x) |
-                                 strips(box.min.z, box.max.z, bin.z) << kStrips});
+            const auto within_bin = [&](Point strip) {
+                return Point{std::min(std::max(strip.x - bin.x * (kLastStrip + 1), 0), kLastStrip),
+                             std::min(std::max(strip.z - bin.z * (kLastStrip + 1), 0), kLastStrip)};
+            };
+            found.push_back(
+                {pack(within_bin(box.min), within_bin(box.max), low, high), id, bins_.index_of(bin)});
             ++bin_starts_[found.back().bin];
         });
     }
     candidates_.resize(std::ranges::max(bin_starts_));
     std::partial_sum(bin_starts_.begin(), bin_starts_.end(), bin_starts_.begin());
-    faces_.resize(found.size());
-    extents_.resize(found.size());
-    for (const auto& [bin, face, extent] : found) {
-        faces_[--bin_starts_[bin]] = face;
-        extents_[bin_starts_[bin]] = extent;
+    entries_ = std::make_unique_for_overwrite<Entry[]>(found.size());
+    for (const auto& [box, face, bin] : found) {
+        entries_[--bin_starts_[bin]] = {box, face};
     }
 }
 
@@ -99,22 +118,18 @@ std::span<const Layer> Probe::layers_at(Point point, double low, double high) {
     if (bin_starts_.empty()) {
         fill_bins();
     }
-    const std::uint64_t heights =
-        bands(low - patch_.rules.climb - 2 * kSameHeight, high + patch_.rules.height + 2 * kSameHeight);
-    const std::uint64_t square = 1U << ((point.x >> strip_shift()) & (kStrips - 1)) |
-                                 1U << (((point.z >> strip_shift()) & (kStrips - 1)) + kStrips);
-    const std::size_t first = bin_starts_[bins_.index_of(bin)];
-    const std::size_t end = bin_starts_[bins_.index_of(bin) + 1];
+    const Point strip{(point.x >> (bin_shift_ - kStripBits)) & kLastStrip,
+                      (point.z >> (bin_shift_ - kStripBits)) & kLastStrip};
+    const std::uint64_t question =
+        kSpareBits | pack(strip, strip, band(high + patch_.rules.height + 2 * kSameHeight),
+                          band(low - patch_.rules.climb - 2 * kSameHeight));
+    const Entry* const end = entries_.get() + bin_starts_[bins_.index_of(bin) + 1];
+    Id* const candidates = candidates_.data();
     std::size_t near = 0;
-    // In a crowded bin few faces pass. Elsewhere it cannot be predicted, so counting is quicker than
-    // branching.
-    const bool crowded = end - first > kCrowdedBin;
-    for (std::size_t i = first; i < end; ++i) {
-        while (crowded && i + 1 < end && (extents_[i] & square) != square) {
-            ++i;
-        }
-        candidates_[near] = faces_[i];
-        near += std::size_t{(extents_[i] & square) == square} & std::size_t{(extents_[i] & heights) != 0};
+    // Which faces pass cannot be predicted, so counting is quicker than branching.
+    for (const Entry* entry = entries_.get() + bin_starts_[bins_.index_of(bin)]; entry != end; ++entry) {
+        candidates[near] = entry->face;
+        near += std::size_t{((question - entry->box) & kSpareBits) == kSpareBits};
     }
     std::size_t hit = 0;
     for (const Id face : std::span(candidates_).first(near)) {

@@ -31,21 +31,24 @@ public:
 private:
     static constexpr double kAnyHeight = 1e30;
 
-    std::uint64_t bands(double low, double high) const;
-    /// A bin has 16 strips each way.
-    int strip_shift() const { return bin_shift_ - 4; }
+    struct Entry {
+        /// The face's box within the bin, packed so that one subtraction tests all six sides. Most faces are
+        /// passed over by this alone.
+        std::uint64_t box;
+        Id face;
+    };
+
+    std::uint64_t band(double y) const;
     void fill_bins();
     bool stands_on(const Face& face, Point point);
 
     const Patch& patch_;
     int bin_shift_;
     Range bins_;
-    double bands_per_metre_;
+    double lowest_ = 0;
+    double bands_per_metre_ = 0;
     std::vector<std::uint32_t> bin_starts_;
-    std::vector<Id> faces_;
-    /// For each binned face, a bit for each strip of the bin in x, then in z, then each band of heights that
-    /// it reaches. Most faces are passed over by this alone.
-    std::vector<std::uint64_t> extents_;
+    std::unique_ptr<Entry[]> entries_;
     std::vector<Id> candidates_;
     Column column_;
 };

@@ -103,7 +103,8 @@ private:
     };
 
     bool in_the_way(const Face& face, const Footing& footing) const {
-        return face.high > footing.low + step_ && face.low < footing.high + rules_.height &&
+        // One branch in place of two that cannot be predicted.
+        return ((face.high > footing.low + step_) & (face.low < footing.high + rules_.height)) &&
                !is_riser(face, footing);
     }
 
