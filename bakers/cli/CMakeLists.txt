@@ -20,4 +20,7 @@ ovenbird_program(ovenbird
     PRIVATE ovenbird_pipeline ovenbird_quest_check ovenbird_nav_asset ovenbird_rules ovenbird_sound
         ovenbird_race_driver CLI11::CLI11 TBB::tbb)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_VERSION="${PROJECT_VERSION}")
-ovenbird_compile_quickly(ovenbird)
+# Not -O0: the linker keeps these files' copies of the library's templates, and the bakers would run those.
+if(NOT MSVC)
+    target_compile_options(ovenbird PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()

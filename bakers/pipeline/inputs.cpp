@@ -2,12 +2,6 @@
 
 namespace ovenbird {
 
-Digest digest_of_file(const std::filesystem::path& file) {
-    Diagnostics ignored;
-    const std::optional<Bytes> bytes = read_file(file, ignored);
-    return bytes ? digest_of(*bytes) : Digest();
-}
-
 Digest FileDigests::of(const std::filesystem::path& file) {
     std::unique_lock lock(mutex_);
     if (const auto found = known_.find(file); found != known_.end()) return found->second;

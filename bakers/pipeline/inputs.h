@@ -11,8 +11,6 @@ namespace ovenbird {
 /// The digest of each file. It is empty for one that could not be read.
 using Inputs = std::map<std::filesystem::path, Digest>;
 
-Digest digest_of_file(const std::filesystem::path& file);
-
 /// Reads each file once in a build, however many sources use it. Safe to share between threads.
 class FileDigests {
 public:

@@ -83,11 +83,12 @@ public:
 private:
     /// Says what is wrong with an asset whose inputs are as they were. A good one is kept in the cache.
     std::string check_output(const fs::path& file, const BuildRecord& record) {
+        const Digest digest = digest_of_file(file);
+        if (digest != record.asset) return digest.empty() ? "the asset was missing" : "the asset was altered";
+        if (cache_.touch_asset(record)) return {};
         Diagnostics ignored;
-        const std::optional<Bytes> bytes = read_file(file, ignored);
-        if (!bytes) return "the asset was missing";
-        if (digest_of(*bytes) != record.asset) return "the asset was altered";
-        if (!cache_.touch_asset(record)) cache_.store_asset(record, *bytes);
+        const Bytes bytes = read_file(file, ignored).value_or(Bytes());
+        if (digest_of(bytes) == record.asset) cache_.store_asset(record, bytes);
         return {};
     }
 

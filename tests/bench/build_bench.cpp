@@ -39,7 +39,7 @@ std::string yard(std::uint32_t side, std::uint64_t seed, std::uint32_t shift = 0
 /// Milliseconds on the wall for the whole command.
 double build(const fs::path& project, const std::string& flags = {}) {
     const std::string command =
-        fmt::format("'{}' build '{}' {} >/dev/null", OVENBIRD_PROGRAM, project.string(), flags);
+        fmt::format("'{}' build '{}' {} >/dev/null 2>&1", OVENBIRD_PROGRAM, project.string(), flags);
     const auto start = std::chrono::steady_clock::now();
     if (std::system(command.c_str()) != 0) throw std::runtime_error("the build failed");
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
