@@ -31,6 +31,7 @@ add_subdirectory(src/sound)
 add_subdirectory(src/rules)
 add_subdirectory(src/race)
 add_subdirectory(src/behaviour)
+add_subdirectory(src/shots)
 
 # These gather the parts above.
 add_subdirectory(src/c)

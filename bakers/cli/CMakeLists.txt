@@ -15,10 +15,11 @@ ovenbird_program(ovenbird
         rules_simulate_command.cpp
         rules_weights_command.cpp
         session.cpp
+        shots_commands.cpp
         sound_import_command.cpp
         sound_render_command.cpp
     PRIVATE ovenbird_pipeline ovenbird_quest_check ovenbird_nav_asset ovenbird_rules ovenbird_sound
-        ovenbird_race_driver CLI11::CLI11 TBB::tbb)
+        ovenbird_race_driver ovenbird_shots CLI11::CLI11 TBB::tbb)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_VERSION="${PROJECT_VERSION}")
 # Not -O0: the linker keeps these files' copies of the library's templates, and the bakers would run those.
 if(NOT MSVC)

@@ -17,6 +17,7 @@ Command sound_import_command();
 Command rules_simulate_command();
 Command rules_weights_command();
 Command race_drive_command();
+std::vector<Command> shots_commands();
 
 std::vector<Command> commands() {
     std::vector<Command> all;
@@ -34,6 +35,7 @@ std::vector<Command> commands() {
     all.push_back(rules_simulate_command());
     all.push_back(rules_weights_command());
     all.push_back(race_drive_command());
+    for (Command& command : shots_commands()) all.push_back(std::move(command));
     return all;
 }
 

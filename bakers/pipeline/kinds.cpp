@@ -5,6 +5,7 @@
 #include "bakers/quest/kind.h"
 #include "bakers/race/kind.h"
 #include "bakers/rules/kind.h"
+#include "bakers/shots/kind.h"
 #include "bakers/sound/kind.h"
 #include "formats/common/text.h"
 
@@ -12,8 +13,8 @@ namespace ovenbird {
 
 std::span<const Kind> kinds() {
     // Behaviours come before levels, which would take any .xml for a mesh.
-    static const std::vector<Kind> table{behaviour::kind(), nav::kind(),   quest::kind(),
-                                         rules::kind(),     sound::kind(), track::kind()};
+    static const std::vector<Kind> table{behaviour::kind(), nav::kind(),   quest::kind(), rules::kind(),
+                                         sound::kind(),     track::kind(), shots::kind()};
     return table;
 }
 

@@ -26,7 +26,7 @@ struct Request {
 
 struct AimOptions {
     std::uint32_t simulations = 32;  ///< At most. With 0, the answer is the network's first proposal.
-    double precision = 0.002;        ///< The search stops once the cue ball finishes this near.
+    double precision = 0.0001;       ///< The search stops once the cue ball finishes this near.
     double tolerance = 0.15;         ///< A finish further off than this was not reached.
     bool use_network = true;         ///< Without it, the search starts from guesses.
     /// A game's own physics, to check strokes with. It must fill `layout`, `first_hit` and `departure`.
