@@ -26,6 +26,7 @@ endfunction()
 ovenbird_library(ovenbird_test_acoustics SOURCES support/acoustics.cpp PUBLIC ovenbird_sound)
 ovenbird_library(ovenbird_test_lap_judge SOURCES support/lap_judge.cpp PUBLIC ovenbird_common)
 
+add_subdirectory(support/behaviour)
 add_subdirectory(formats)
 add_subdirectory(runtime)
 add_subdirectory(bakers)

@@ -25,3 +25,4 @@ target_compile_definitions(bench-ship PRIVATE
     "OVENBIRD_PROGRAM=\"$<TARGET_FILE:ovenbird>\"" "OVENBIRD_SHARED=\"$<TARGET_FILE:ovenbird_shared>\""
     "OVENBIRD_SAMPLES=\"${PROJECT_SOURCE_DIR}/samples\"" "OVENBIRD_SCRATCH=\"${PROJECT_BINARY_DIR}/bench-ship\"")
 ovenbird_program(bench-race-driver SOURCES race_driver_bench.cpp PRIVATE ovenbird_race TBB::tbb)
+ovenbird_program(bench-behaviour SOURCES behaviour_bench.cpp PRIVATE ovenbird_test_behaviour)

@@ -6,3 +6,4 @@ add_subdirectory(race)
 add_subdirectory(c)
 
 ovenbird_test(reload SOURCES reload_test.cpp PRIVATE ovenbird_campaign_support ovenbird_nav_test_support ovenbird_rules)
+add_subdirectory(behaviour)

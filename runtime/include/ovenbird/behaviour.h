@@ -176,7 +176,7 @@ struct Plan {
 };
 
 /// Agents that share an asset, teams, a rule network and a planning budget. For one thread at a time. Only
-/// `create` allocates.
+/// `create` and `reload` allocate.
 class Population {
 public:
     /// The asset may be moved, but must outlive the population.
@@ -229,6 +229,8 @@ public:
     /// Replaces every agent, with no call to the game. A save of another bake keeps agents, keys and facts by
     /// id, and restarts the deciders. After an error the population is as it was.
     [[nodiscard]] Status load(std::span<const std::byte> save);
+    /// Moves to a new bake as a save and a load would, after aborting the running actions. It allocates.
+    [[nodiscard]] Status reload(const Asset& asset, const Game& game = {});
 
 private:
     explicit Population(Minds* minds) : minds_(minds) {}

@@ -1,6 +1,7 @@
 /* The C API over every kind of asset. c/core.h has its conventions, and docs/engines.md shows it in use. */
 #pragma once
 
+#include <ovenbird/c/behaviour.h>
 #include <ovenbird/c/core.h>
 #include <ovenbird/c/nav.h>
 #include <ovenbird/c/quest.h>

@@ -338,4 +338,18 @@ Status Population::load(std::span<const std::byte> save) {
     return Status::ok;
 }
 
+Status Population::reload(const Asset& asset, const Game& game) {
+    Result<Population> fresh = create(asset, minds_->limits, minds_->allocator);
+    if (!fresh) return fresh.status();
+    Buffer<std::byte> bytes;
+    if (!bytes.allocate(minds_->allocator, save_size())) return Status::out_of_memory;
+    if (!save(bytes)) return Status::invalid_argument;
+    if (const Status status = fresh->load(bytes); status != Status::ok) return status;
+    if (asset.tables_->checksum != minds_->tables.checksum) {
+        for (std::uint32_t agent = 0; agent < minds_->agent_limit; ++agent) restart(AgentIndex{agent}, game);
+    }
+    *this = *std::move(fresh);
+    return Status::ok;
+}
+
 }  // namespace ovenbird::behaviour

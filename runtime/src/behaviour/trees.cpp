@@ -125,7 +125,18 @@ Outcome Turn::composite(std::uint32_t index) {
     if (running != 0 && (node.flags & Node::kReactive) == 0)
         child = running = (node.flags & Node::kWatches) != 0 ? woken_branch(index, running) : running;
     Outcome outcome = goes_on;
-    while (child < node.end && (outcome = tick_inline(child)) == goes_on) child = nodes_[child].end;
+    const std::uint32_t end = node.end;
+    const bool watched = game_.visit != nullptr;
+    while (child < end) {
+        // A run of conditions calls nothing, so all that it needs stays in registers.
+        while (!watched && child < end && type_of(nodes_[child]) == NodeType::condition) {
+            outcome = holds(nodes_[child].condition) ? Outcome::success : Outcome::failure;
+            if (outcome != goes_on) break;
+            ++child;
+        }
+        if (outcome != goes_on || child == end || (outcome = tick_inline(child)) != goes_on) break;
+        child = nodes_[child].end;
+    }
     if (child < running) halt(running);
     const bool stays =
         outcome == Outcome::running || (outcome != goes_on && (node.flags & Node::kRemembers) != 0);

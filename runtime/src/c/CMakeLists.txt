@@ -2,6 +2,7 @@
 get_property(kinds GLOBAL PROPERTY OVENBIRD_RUNTIME_PARTS)
 ovenbird_runtime_part(c
     SOURCES
+        behaviour.cpp
         core.cpp
         nav.cpp
         quest.cpp

@@ -1,0 +1,1 @@
+ovenbird_test(behaviour-runtime SOURCES deciders_test.cpp population_test.cpp PRIVATE ovenbird_test_behaviour)
