@@ -1,0 +1,1 @@
+ovenbird_test(behaviour SOURCES baker_test.cpp PRIVATE ovenbird_test_behaviour)
