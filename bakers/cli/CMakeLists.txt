@@ -9,6 +9,7 @@ ovenbird_program(ovenbird
         info_command.cpp
         main.cpp
         quest_text_command.cpp
+        nav_crowd_command.cpp
         nav_path_command.cpp
         quest_check_command.cpp
         race_drive_command.cpp
@@ -18,7 +19,7 @@ ovenbird_program(ovenbird
         shots_commands.cpp
         sound_import_command.cpp
         sound_render_command.cpp
-    PRIVATE ovenbird_pipeline ovenbird_quest_check ovenbird_nav_asset ovenbird_rules ovenbird_sound
+    PRIVATE ovenbird_pipeline ovenbird_quest_check ovenbird_nav_crowd ovenbird_rules ovenbird_sound
         ovenbird_race_driver ovenbird_shots CLI11::CLI11 TBB::tbb)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_VERSION="${PROJECT_VERSION}")
 # Not -O0: the linker keeps these files' copies of the library's templates, and the bakers would run those.

@@ -12,6 +12,7 @@ Command export_command();
 Command quest_check_command();
 Command quest_text_command();
 Command nav_path_command();
+Command nav_crowd_command();
 Command sound_render_command();
 Command sound_import_command();
 Command rules_simulate_command();
@@ -30,6 +31,7 @@ std::vector<Command> commands() {
     all.push_back(quest_check_command());
     all.push_back(quest_text_command());
     all.push_back(nav_path_command());
+    all.push_back(nav_crowd_command());
     all.push_back(sound_render_command());
     all.push_back(sound_import_command());
     all.push_back(rules_simulate_command());

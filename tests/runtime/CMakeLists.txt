@@ -1,4 +1,6 @@
 add_subdirectory(nav)
+add_subdirectory(crowd)
+add_subdirectory(senses)
 add_subdirectory(quest)
 add_subdirectory(sound)
 add_subdirectory(rules)

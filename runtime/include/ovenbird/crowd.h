@@ -178,7 +178,7 @@ public:
     /// Goes to the nearest goal of one of the asset's flow fields. It searches only if a closed gate or a
     /// placed obstacle is in the field's way.
     Status follow_field(AgentId agent, std::uint32_t field, const MoveOptions& options = {});
-    /// Walks one of the asset's routes for good, from the stop that is nearest.
+    /// Walks one of the asset's routes for good, from the stop that is nearest. There is no stand-off.
     Status patrol(AgentId agent, std::uint32_t route, const MoveOptions& options = {});
     /// Keeps a place beside a leader: x to its right, and z behind it. Walls narrow the formation, and the
     /// leader slows down for those who lag.
@@ -208,7 +208,7 @@ public:
     /// No index in use reaches this.
     std::uint32_t index_limit() const;
     /// Writes its position and the next corners, and gives how many points it wrote. An agent holds a dozen
-    /// corners at a time.
+    /// corners at a time. A vehicle fills the span with evenly spaced points of its turns.
     std::uint32_t path(AgentId agent, std::span<nav::PathPoint> points) const;
     /// What the last update changed, in the order of the agents' indices.
     std::span<const Event> events() const;

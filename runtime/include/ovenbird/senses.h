@@ -37,8 +37,7 @@ struct Heard {
 };
 
 struct SensesSettings {
-    /// The game's gates. It must outlive the senses and stay where it is. Costs, links and obstacles do not
-    /// count.
+    /// The game's gates. It must outlive the senses and stay where it is. Costs and links do not count.
     const nav::Overlay* overlay = nullptr;
     /// Metres that a sound loses when closed gates leave it no open way. Infinity makes them soundproof.
     float gate_muffling = 8;
@@ -64,6 +63,9 @@ public:
     float see(const Observer& observer, Vec3 target);
     /// `keenness` multiplies the noise's range.
     Heard hear(const nav::Location& listener, const Noise& noise, float keenness = 1);
+
+    /// For Ovenbird's own use.
+    const SensesData& data() const { return *data_; }
 
 private:
     explicit Senses(SensesData* data) : data_(data) {}
@@ -118,7 +120,8 @@ nav::Location reckon(nav::Mesh mesh, const Recollection& recollection, float hor
 /// level share one. Moving it leaves them valid.
 class SearchGrid {
 public:
-    /// `spacing` is from 0.25 m up. invalid_argument when that gives more than 2^22 cells.
+    /// It is laid on the mesh as baked, even if that of a LiveMesh is given. `spacing` is from 0.25 m up.
+    /// invalid_argument when that gives more than 2^22 cells.
     static Result<SearchGrid> create(const nav::Asset& asset, nav::Mesh mesh, float spacing = 1.5F,
                                      const Allocator& allocator = default_allocator());
 
@@ -156,7 +159,8 @@ public:
     Status place(Vec3 position, Vec3 velocity = {});
     /// Lets the chance flow as far as a target at this speed could get, but not through closed gates.
     void spread(float seconds, float speed, const nav::Overlay* overlay = nullptr);
-    /// The observer does not see the target: empties the cells in view, and scales up the rest.
+    /// The observer does not see the target: empties the cells in view or under an obstacle, and scales up
+    /// the rest.
     void look(Senses& senses, const Observer& observer);
     void clear();
 
