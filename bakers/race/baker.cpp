@@ -62,6 +62,15 @@ public:
             if (!is_wide_enough(car) || !may_simulate(car)) return std::nullopt;
         }
         if (!add_pit_lane()) return std::nullopt;
+        if (road_.scale() < 1 &&
+            !std::ranges::all_of(cars, [](const TrackCar& car) { return car.width.has_value(); })) {
+            report(
+                Severity::note, "race.model-scale",
+                fmt::format(
+                    "a road this small is taken for a model, so a car without a \"width\" is {:.2g} m wide",
+                    resolve_car({}, road_.scale()).width),
+                {}, {});
+        }
         warn_of_folds();
         place_pins();
         for (const TrackCar& car : cars) {
@@ -85,11 +94,10 @@ private:
         const float width = resolve_car(car, road_.scale()).width;
         if (narrowest.width() >= width && narrowest.width() > 2 * margin_of(car)) return true;
         const std::string who = track_.cars.size() > 1 ? fmt::format("the car \"{}\"", car.id) : "the car";
-        reporter_.report(
-            Severity::error, "race.too-narrow", narrowest,
-            fmt::format("the road is too narrow at ({:.1f}, {:.1f}): it is {:.3g} m wide, but {} is {:.3g} m "
-                        "wide and the setting \"margin\" keeps its line {:.3g} m from each edge",
-                        narrowest.x, narrowest.y, narrowest.width(), who, width, margin_of(car)));
+        reporter_.report(Severity::error, "race.too-narrow", narrowest,
+                         fmt::format("the road is too narrow: it is {:.3g} m wide, but {} is {:.3g} m wide "
+                                     "and the setting \"margin\" keeps its line {:.3g} m from each edge",
+                                     narrowest.width(), who, width, margin_of(car)));
         return false;
     }
 
@@ -112,8 +120,7 @@ private:
         for (std::size_t index = 0; index < std::min(folds.size(), kMostFoldWarnings); ++index) {
             reporter_.report(
                 Severity::warning, "race.edge-folds", road_.source_of(folds[index]),
-                "the bend is tighter than the road is wide, so its inner edge folds over itself; "
-                "the line keeps clear of the fold");
+                "the bend is tighter than the road is wide, so its inner edge folds over itself");
         }
     }
 
@@ -237,10 +244,13 @@ private:
             baked_.classes.emplace_back(car.id, resolve_car(car, road_.scale()), car.grip);
         const Pace pace(baked.car, car.grip, settings_.start_speed,
                         settings_.end_speed.value_or(car.top_speed));
-        const Course course{road_, pace, margin_of(car), settings_.smoothness, pins_};
+        Road road = road_;
+        const Course course{road, pace, margin_of(car), settings_.smoothness, pins_};
 
         progress.report("first guess", 0);
-        const FirstGuess guess = first_guess(course, progress);
+        FirstGuess guess = first_guess(course, progress);
+        // A game may build a wall along all of an edge, so the folds are only given up where they must be.
+        if (guess.blocked && road.trim_folds()) guess = first_guess(course, progress);
         if (!progress.report("first guess", 1)) return false;
         if (guess.blocked) {
             reporter_.report(

@@ -1,5 +1,7 @@
 #include "bakers/race/corridor.h"
 
+#include <tbb/parallel_for.h>
+
 namespace ovenbird::track {
 namespace {
 
@@ -23,22 +25,25 @@ Point normal_at(const Road& road, const Curve& curve, std::size_t index) {
 std::vector<Room> measure_room(const Road& road, const Curve& curve, double margin, int parts) {
     const Chain chain = curve.chain();
     std::vector<Room> rooms(chain.size, {-kMaxLength, kMaxLength});
-    const auto narrow = [&](std::size_t index, double place, double slack) {
-        const Curve::Sample sample = curve.sample(place);
-        const Room room =
-            road.room(sample.at, left_of(sample.direction), curve.stations[index], margin, slack);
-        rooms[index] = {std::max(rooms[index].low, room.low), std::min(rooms[index].high, room.high)};
-    };
-    for (std::size_t index = 0; index < chain.spans(); ++index) {
-        const std::size_t next = chain.next(index);
-        const double slack = norm(curve.controls[next] - curve.controls[index]) / (2 * parts);
-        for (int part = 0; part < parts; ++part)
-            narrow(2 * part < parts ? index : next, static_cast<double>(index) + (part + 0.5) / parts, slack);
-    }
-    if (!chain.closed) {
-        for (const std::size_t end : {std::size_t{0}, chain.spans()})
-            narrow(end, static_cast<double>(end), 0);
-    }
+    tbb::parallel_for(std::size_t{0}, chain.size, [&](std::size_t index) {
+        const auto spans = static_cast<double>(chain.spans());
+        const auto narrow = [&](double place, double slack) {
+            const Curve::Sample sample = curve.sample(place < 0 ? place + spans : place);
+            // A bend bulges between these samples, and between the points that a reader takes on the line.
+            const double bulge =
+                std::abs(sample.curvature) * (slack * slack / 2 + road.unit() * road.unit() / 100);
+            const Room room = road.room(sample.at, left_of(sample.direction), curve.stations[index],
+                                        margin + std::min(bulge, slack), slack);
+            rooms[index] = {std::max(rooms[index].low, room.low), std::min(rooms[index].high, room.high)};
+        };
+        for (const int way : {-1, 1}) {
+            const double slack =
+                norm(curve.controls[chain.at(index, way)] - curve.controls[index]) / (2 * parts);
+            if (chain.at(index, way) == index) narrow(static_cast<double>(index), 0);
+            for (int part = 0; part < parts / 2 && chain.at(index, way) != index; ++part)
+                narrow(static_cast<double>(index) + way * (part + 0.5) / parts, slack);
+        }
+    });
     return rooms;
 }
 

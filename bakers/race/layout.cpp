@@ -48,11 +48,10 @@ bool is_in_metres(const Layout& layout, bool has_widths, const PointReporter& re
     for (const LayoutPoint& point : layout.points) extent = std::max(extent, norm(point.at() - first.at()));
     const bool on_globe = std::max(std::abs(first.x), std::abs(first.y)) <= 180;
     if (on_globe && extent < (has_widths ? std::min(1.0, first.width()) : 0.2)) {
-        reporter.report(
-            Severity::error, "race.not-metres", first,
-            fmt::format("({}, {}) looks like latitude and longitude: read as metres, the whole track "
-                        "is {:.2g} m across; project it to metres first, as with UTM",
-                        first.x, first.y, extent));
+        reporter.report(Severity::error, "race.not-metres", first,
+                        fmt::format("this looks like latitude and longitude: read as metres, the whole track "
+                                    "is {:.2g} m across; project it to metres first, as with UTM",
+                                    extent));
         return false;
     }
     const double length = layout.length();
@@ -268,10 +267,9 @@ std::string PointReporter::name(const LayoutPoint& point) const {
 
 void PointReporter::report(Severity severity, std::string code, const LayoutPoint& point,
                            std::string_view message) const {
-    diagnostics.add(
-        {severity, std::move(code), fmt::format("{}: {}", name(point), message), file, point.origin.place,
-         source::track_point_id(list, point.index),
-         Vec3{static_cast<float>(point.x), static_cast<float>(point.height), static_cast<float>(-point.y)}});
+    diagnostics.add({severity, std::move(code),
+                     fmt::format("{}: {} (at {:.8g}, {:.8g})", name(point), message, point.x, point.y), file,
+                     point.origin.place, source::track_point_id(list, point.index)});
 }
 
 std::vector<Point> Layout::places() const {

@@ -9,11 +9,26 @@ namespace ovenbird::track {
 namespace {
 
 constexpr double kFullWidth = 10;
-constexpr double kModelWidth = 3;    // No full-size track is narrower.
+constexpr double kModelWidth = 3;
+constexpr double kModelLength = 1000;
 constexpr double kModelRadius = 15;  // In widths: any track has a bend this tight.
 constexpr double kMaxStations = 100'000;
 constexpr double kLeastStations = 100;
 constexpr double kLeastLoad = 0.3;  // On a crest, as a share of the car's weight.
+
+bool is_model(const Layout& layout, double width) {
+    if (width >= kModelWidth || layout.length() > kModelLength) return false;
+    if (layout.length() < 50 * width) return true;
+    const double stride = std::max(2 * width, layout.length() / 1000);
+    const Trace trace = Trace::through(layout.places(), layout.closed, stride);
+    for (int index = 1; (index + 1) * stride < trace.length(); ++index) {
+        const Point at = trace.at(index * stride).at;
+        const double turn =
+            angle_between(at - trace.at((index - 1) * stride).at, trace.at((index + 1) * stride).at - at);
+        if (std::abs(turn) * kModelRadius * width > stride) return true;
+    }
+    return false;
+}
 
 /// A cubic through one member of the points that never overshoots, so that a level stretch stays level.
 double eased(const Layout& layout, double source::TrackPoint::* member, std::size_t index, double share) {
@@ -71,6 +86,25 @@ double first_touch(Point a, Point b, double margin, double slack) {
     return share < 0 || share > 1 ? first : std::min(first, a.y + (b.y - a.y) * share + shift.y);
 }
 
+/// Draws an edge together where it crosses itself nearest to a fold.
+bool trim_loop(std::vector<Point>& edge, Chain chain, std::size_t fold, std::ptrdiff_t reach) {
+    for (std::ptrdiff_t span = 2; span <= 2 * reach; ++span) {
+        for (std::ptrdiff_t back = 1; back < span; ++back) {
+            const std::size_t first = chain.at(fold, -back);
+            const std::size_t last = chain.at(fold, span - back);
+            const Point in = edge[chain.next(first)] - edge[first];
+            const Point out = edge[chain.next(last)] - edge[last];
+            const double along_in = outer(edge[last] - edge[first], out) / outer(in, out);
+            const double along_out = outer(edge[last] - edge[first], in) / outer(in, out);
+            if (!(along_in > 0 && along_in < 1 && along_out > 0 && along_out < 1)) continue;
+            const Point corner = edge[first] + in * along_in;
+            for (std::size_t index = last; index != first; index = chain.before(index)) edge[index] = corner;
+            return true;
+        }
+    }
+    return false;
+}
+
 }  // namespace
 
 Road::Road(Layout layout) : layout_(std::move(layout)) {
@@ -79,7 +113,10 @@ Road::Road(Layout layout) : layout_(std::move(layout)) {
     std::ranges::sort(widths);
     usual_width_ = widths[widths.size() / 2];
     const double length = layout_.length();
-    if (usual_width_ < kModelWidth) unit_ = usual_width_ / kFullWidth;
+    if (is_model(layout_, usual_width_)) {
+        scale_ = std::max(usual_width_ / kFullWidth, 0.01);
+        unit_ = usual_width_ < kModelWidth / 10 ? 0.01 : 0.1;
+    }
     unit_ = std::clamp(unit_, length / kMaxStations, length / kLeastStations);
 
     const Trace trace = Trace::through(layout_.places(), layout_.closed, unit_);
@@ -94,7 +131,7 @@ Road::Road(Layout layout) : layout_(std::move(layout)) {
     shape_ground();
 
     const Chain row = chain();
-    double sharpest = 0;
+
     for (std::size_t index = 0; index < row.size; ++index) {
         double side = 0;
         for (std::ptrdiff_t offset = -40; offset <= 40; offset += 2) {
@@ -103,12 +140,7 @@ Road::Road(Layout layout) : layout_(std::move(layout)) {
         }
         const double most = std::min(static_cast<double>(row.size) / 4, 1000.0);
         reach_.push_back(static_cast<std::ptrdiff_t>(std::min(8 + 2.5 * side / step_, most)));
-        sharpest = std::max(
-            sharpest, std::abs(angle_between(stations_[index].normal, stations_[row.at(index, 20)].normal)));
     }
-    const bool tight = sharpest / (20 * step_) * usual_width_ * kModelRadius > 1;
-    if (usual_width_ < kModelWidth && (tight || length < 50 * usual_width_))
-        scale_ = std::max(usual_width_ / kFullWidth, 0.01);
 }
 
 void Road::shape_ground() {
@@ -204,6 +236,24 @@ std::vector<std::size_t> Road::folds() const {
         last = index;
     }
     return found;
+}
+
+bool Road::trim_folds() {
+    bool trimmed = false;
+    for (std::vector<Point>* edge : {&left_edge_, &right_edge_}) {
+        for (std::size_t index = 0; index < chain().spans(); ++index) {
+            const std::size_t next = chain().next(index);
+            if (outer((*edge)[next] - (*edge)[index], stations_[next].normal) >= 0) continue;
+            const std::ptrdiff_t reach =
+                std::min(2 * reach_[index], static_cast<std::ptrdiff_t>(chain().size / 4));
+            if (trim_loop(*edge, chain(), index, reach)) {
+                trimmed = true;
+            } else {
+                index += static_cast<std::size_t>(reach_[index]) / 4;  // Its neighbours would fail as slowly.
+            }
+        }
+    }
+    return trimmed;
 }
 
 }  // namespace ovenbird::track

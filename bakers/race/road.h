@@ -51,7 +51,7 @@ public:
     /// The measure of all the baker's steps and tolerances: 1 m on a full-size track, and less on a small
     /// one.
     double unit() const { return unit_; }
-    /// 1, or less for a scale model: a road too narrow and too tightly bent to be anything else.
+    /// 1, or less for a scale model: a road too narrow, short and tightly bent to be anything else.
     double scale() const { return scale_; }
     double step() const { return step_; }
 
@@ -69,6 +69,8 @@ public:
 
     /// A station for each bend that is tighter than the road is wide, so that its inner edge folds.
     std::vector<std::size_t> folds() const;
+    /// Cuts off the loops of edge that folds leave lying on the road. False if there are none.
+    bool trim_folds();
 
 private:
     void shape_ground();

@@ -189,8 +189,13 @@ std::optional<NumbersStart> find_numbers(std::string_view text, char separator) 
         for (const std::string& cell : cells) start.numbers += parse_number(cell) || to_lower(cell) == "nan";
         // Words and numbers between spaces are a title.
         if (start.numbers >= 2 && (separator != ' ' || start.numbers == cells.size())) {
+            const auto fitness = [&](const Row& names) {
+                // A row of units repeats itself, and names do not.
+                return std::min(std::set(names.cells.begin(), names.cells.end()).size(), cells.size());
+            };
             for (Row& names : above) {
-                if (names.cells.size() >= cells.size()) start.header = std::move(names);
+                if (fitness(names) >= std::max<std::size_t>(fitness(start.header), 2))
+                    start.header = std::move(names);
             }
             return start;
         }

@@ -32,7 +32,7 @@ std::optional<Table> read(std::string_view text, std::span<const std::string_vie
                           const std::filesystem::path& file, Diagnostics& diagnostics);
 
 /// Reads a table of numbers, which needs no header. The rows start at the first with two numbers, and "#"
-/// starts a comment. The header is the nearest row above with a name for each column, even in a comment;
+/// starts a comment. The header is the nearest row above that names the most columns, even in a comment;
 /// without one it has no cells. Spaces may separate too. Cells are trimmed, a decimal comma becomes a point,
 /// and rows keep their own lengths, less any empty cells at the end.
 std::optional<Table> read_numbers(std::string_view text, const std::filesystem::path& file,

@@ -44,7 +44,7 @@ constexpr json::Range kAnywhere = source::kTrackPlaceRange;
 constexpr std::array<Meaning, kColumnCount> kMeanings{{
     {"x", " x posx xpos centrex centerx xcentre xcenter xref east easting ", kAnywhere},
     {"y", " y posy ypos centrey centery ycentre ycenter yref north northing ", kAnywhere},
-    {"the height", " height z posz zpos elevation altitude ", kAnywhere},
+    {"the height", " height z posz zpos elevation altitude ", source::kTrackHeightRange},
     {"the width to the right", " right wtrright wright widthright rightwidth wr roomright ",
      source::kTrackSideRange},
     {"the width to the left", " left wtrleft wleft widthleft leftwidth wl roomleft ",

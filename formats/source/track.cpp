@@ -59,6 +59,8 @@ bool read_tyres(Fields& fields, race::Grip& row) {
 void read_new_id(Fields& fields, std::string& id, std::set<std::string>& taken) {
     if (fields.read_id(id) && !taken.insert(id).second)
         fields.error("race.duplicate-id", fmt::format("the id \"{}\" is used twice", id), "id");
+    if (id.find('#') != std::string::npos)
+        fields.error("race.bad-id", R"(an id cannot hold "#", which names a point)", "id");
 }
 
 void read_road(Fields& fields, TrackFile& track) {
@@ -233,7 +235,6 @@ std::optional<TrackFile> read_track_file(std::string_view text, const std::files
             });
             limit_count(fields, "cars", track.cars.size(), kMaxTrackCars);
             read_road(fields, track);
-            ids.clear();
             fields.each("pins", [&](Fields& item) {
                 TrackPin& pin = track.pins.emplace_back(TrackPin{.origin = {item.place()}});
                 read_new_id(item, pin.id, ids);

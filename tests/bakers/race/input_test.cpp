@@ -44,7 +44,7 @@ TEST(TrackCsv, EveryWayOfSavingGivesTheSamePoints) {
           as_csv(rows, "\xEF\xBB\xBF", ";", "\r\n"),
           as_csv(rows, "Survey of 3 May 2024\n\n\"X (m)\",\"Y (m)\",Right,Left\n", ",", ",,\n\n"),
           as_csv(rows, "# one\r\n# two\n# three\n", "\t"), as_csv(rows, "", "  ", " # a remark\n"),
-          continental,
+          continental, as_csv(rows, "x,y,right,left\nm,m,m,m\n"),
           as_csv(reshaped(rows, [](auto& row) { return std::vector{7.0, row[3], row[1], row[0], row[2]}; }),
                  "id,width_left,y,x,width_right\n")})
         EXPECT_TRUE(points_of(text) == clean) << text.substr(0, 120);
@@ -99,6 +99,7 @@ TEST(TrackInput, BadNumbersAreRefusedByRow) {
     EXPECT_THAT(refusal(as_csv(ring()) + "#DIV/0!,2,5,5\n"), HasSubstr("row 65: x is \"#DIV/0!\""));
     EXPECT_THAT(refusal(with(0, -300)), AllOf(HasSubstr("row 10"), HasSubstr("doubles back")));
     EXPECT_THAT(refusal("1,2,5,5\n1,2,5,5\n"), HasSubstr("two different points"));
+    EXPECT_THAT(refusal("x,y,width\n" + as_csv(ring())), HasSubstr("row 2 has 4 cells"));
     EXPECT_THAT(refusal("hello\n"), HasSubstr("csv.no-numbers"));
     EXPECT_THAT(refusal(R"({"version": 1})"), HasSubstr("no road"));
 }

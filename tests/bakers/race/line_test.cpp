@@ -86,6 +86,22 @@ TEST(RacingLine, AFoldedEdgeBakesOnDefaultsWithAWarning) {
                   0.75);
 }
 
+TEST(RacingLine, AFoldThatBlocksTheRoadIsCutOff) {
+    // The fold reaches to 30 cm from the centre line, which leaves less than two margins beside it.
+    const TrackBake bake = bake_text(as_csv(rounded_box(20, 20, 0.3, 1.1)));
+    for (const std::vector<double>& row : bake.line()) {
+        ASSERT_GE(std::hypot(std::max(std::abs(row[0]) - 9.2, 0.0), std::max(std::abs(row[1]) - 9.2, 0.0)),
+                  0.72);
+        ASSERT_LE(std::max(std::abs(row[0]), std::abs(row[1])), 10.3 + 0.38);
+    }
+}
+
+TEST(RacingLine, TheMarginHoldsOnARoadWithAlmostNoRoom) {
+    const NumberRows road = rounded_box(400, 100, 12, 0.8);
+    for (const char* budget : {"0", "3000"})
+        expect_fair(road, bake_text(as_csv(road), {{"evaluations", budget}}));
+}
+
 TEST(RacingLine, ACrossoverIsNoShortCut) {
     EXPECT_LT(expect_fair(figure_of_eight(), bake_text(as_csv(figure_of_eight()))).lap_time, 24.72 * 0.95);
 }
