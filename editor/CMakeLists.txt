@@ -35,6 +35,7 @@ add_subdirectory(sound)
 add_subdirectory(plot)
 add_subdirectory(conditions)
 add_subdirectory(rules)
+add_subdirectory(race)
 
 ovenbird_library(ovenbird_editor_kinds
     SOURCES kinds.cpp
@@ -43,6 +44,7 @@ ovenbird_library(ovenbird_editor_kinds
         ovenbird_editor_shell
         ovenbird_editor_sound
         ovenbird_editor_quest
+        ovenbird_editor_race
         ovenbird_editor_rules
 )
 ovenbird_program(ovenbird-editor SOURCES main.cpp PRIVATE ovenbird_editor_kinds)

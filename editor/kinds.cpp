@@ -4,6 +4,7 @@
 
 #include "editor/nav/kind.h"
 #include "editor/quest/quest_editor.h"
+#include "editor/race/kind.h"
 #include "editor/rules/rules_editor.h"
 #include "editor/sound/kind.h"
 
@@ -11,10 +12,7 @@ namespace ovenbird::editor {
 
 std::span<const EditorKind> editor_kinds() {
     static const std::vector<EditorKind> kKinds{
-        level_editor(),
-        kQuestEditor,
-        kRulesEditor,
-        sound_editor(),
+        level_editor(), kQuestEditor, kRulesEditor, sound_editor(), track_editor(),
     };
     return kKinds;
 }

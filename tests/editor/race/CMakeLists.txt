@@ -1,0 +1,1 @@
+ovenbird_editor_test(editor-race SOURCES track_editor_test.cpp PRIVATE ovenbird_editor_race ovenbird_test_lap_judge)
