@@ -87,6 +87,31 @@ static void tour_quest(File file) {
     ob_quest_close(quest);
 }
 
+// Drives the first class of car for one lap, from the grid.
+static void tour_race(File file) {
+    const float frame = 1.0f / 60;
+    ob_race* track;
+    ob_race_driver* driver;
+    ob_race_state car;
+    check(ob_race_open(file.bytes, file.size, &options, &track));
+    check(ob_race_grid_start(track, 0, 0, 1, &car));
+    check(ob_race_driver_create(track, 0, &car, 1.0f, NULL, &driver));
+    ob_race_progress progress = {0};
+    bool on_road = true;
+    for (int step = 0; step < 60 * 600 && progress.laps == 0; ++step) {
+        ob_race_controls controls;
+        check(ob_race_driver_update(driver, &car, frame, NULL, 0, &controls));
+        // A game with physics of its own applies the controls there.
+        check(ob_race_driver_step_car(driver, &controls, frame, &car));
+        check(ob_race_driver_progress(driver, &progress));
+        on_road = on_road && progress.clearance >= 0;
+    }
+    printf("race: %s drove %u lap %s the road\n", ob_race_id(track, OB_RACE_CARS, 0), (unsigned)progress.laps,
+           on_road ? "on" : "off");
+    ob_race_driver_destroy(driver);
+    ob_race_close(track);
+}
+
 // Plays a game in which only the first rule wins fights, and watches its weight.
 static void tour_rules(File file) {
     ob_rules* rules;
@@ -143,10 +168,8 @@ static const struct {
     const char* extension;
     void (*tour)(File file);
 } kinds[] = {
-    {".obnav", tour_nav},
-    {".obquest", tour_quest},
-    {".obrules", tour_rules},
-    {".obsound", tour_sound},
+    {".obnav", tour_nav},     {".obquest", tour_quest}, {".obrace", tour_race},
+    {".obrules", tour_rules}, {".obsound", tour_sound},
 };
 
 // malloc aligns the bytes well enough for them to be read in place.

@@ -15,6 +15,7 @@ ENGINE_UNREAL = 2
 SHAPE_LABEL = 2
 NAV_GATES, NAV_NODES = 2, 4
 QUEST_ELEMENTS, QUEST_EVENTS, QUEST_COMPLETED = 0, 1, 4
+RACE_CARS = 0
 RULES_RULES = 3
 SOUND_SOURCES = 0
 
@@ -60,6 +61,19 @@ class PathResult(Structure):
 
 class QuestUpdate(Structure):
     _fields_ = [("element", c_uint32), ("standing", c_int32), ("count", c_uint32)]
+
+
+class CarState(Structure):
+    _fields_ = [("position", Vec3), ("velocity", Vec3), ("forward", Vec3), ("yaw_rate", c_float)]
+
+
+class CarControls(Structure):
+    _fields_ = [("steer", c_float), ("throttle", c_float), ("brake", c_float), ("reverse", c_bool)]
+
+
+class RaceProgress(Structure):
+    _fields_ = [("travelled", c_double), ("distance", c_float), ("offset", c_float), ("clearance", c_float),
+                ("laps", c_uint32), ("in_pit_lane", c_bool)]
 
 
 class RulesOption(Structure):
@@ -178,6 +192,24 @@ def tour_quest(ob: Library, data: bytes) -> None:
                         print("quest: completed", name)
 
 
+def tour_race(ob: Library, data: bytes) -> None:
+    """Drives the first class of car for one lap, from the grid."""
+    frame, car, controls, progress = c_float(1 / 60), CarState(), CarControls(), RaceProgress()
+    with ob.open("race", data) as track:
+        ob.call("race_grid_start", track, 0, 0, 1, byref(car))
+        on_road = True
+        with ob.create("race_driver", track, 0, byref(car), c_float(1), None) as driver:
+            for _ in range(60 * 600):
+                ob.call("race_driver_update", driver, byref(car), frame, None, 0, byref(controls))
+                ob.call("race_driver_step_car", driver, byref(controls), frame, byref(car))
+                ob.call("race_driver_progress", driver, byref(progress))
+                on_road = on_road and progress.clearance >= 0
+                if progress.laps > 0:
+                    break
+        name = ob.text("race_id", track, RACE_CARS, 0)
+        print(f"race: {name} drove {progress.laps} lap {'on' if on_road else 'off'} the road")
+
+
 def tour_rules(ob: Library, data: bytes) -> None:
     """Plays a game in which only the first rule wins fights, and watches its weight."""
     with (ob.open("rules", data) as rules, ob.create("rules_learner", rules) as learner,
@@ -215,6 +247,7 @@ def tour_sound(ob: Library, data: bytes) -> None:
 TOURS: dict[str, Callable[[Library, bytes], None]] = {
     ".obnav": tour_nav,
     ".obquest": tour_quest,
+    ".obrace": tour_race,
     ".obrules": tour_rules,
     ".obsound": tour_sound,
 }

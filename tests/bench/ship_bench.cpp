@@ -28,6 +28,7 @@ ob_status open_and_close(const Bytes& bytes) {
 const std::map<fs::path, ob_status (*)(const Bytes&)> kOpeners{
     {".obnav", open_and_close<ob_nav_open, ob_nav_close>},
     {".obquest", open_and_close<ob_quest_open, ob_quest_close>},
+    {".obrace", open_and_close<ob_race_open, ob_race_close>},
     {".obrules", open_and_close<ob_rules_open, ob_rules_close>},
     {".obsound", open_and_close<ob_sound_open, ob_sound_close>},
 };

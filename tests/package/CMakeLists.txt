@@ -10,6 +10,8 @@ add_dependencies(test-exports ovenbird_shared ovenbird_static)
 
 add_test(NAME Package.TheCAndPythonSamplesTourEveryKind
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/samples.sh ${PROJECT_BINARY_DIR})
+add_test(NAME Package.TheStoredFilesOfEveryKindStillOpen
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fixtures.sh ${PROJECT_BINARY_DIR})
 if(OVENBIRD_INSTALL)
     add_test(NAME Package.AnInstallationServesCMakeAndPkgConfig
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR})

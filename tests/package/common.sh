@@ -23,6 +23,7 @@ tours() {
     local assets=(
         nav/fixtures/v1.obnav
         quest/fixtures/v1.obquest
+        race/fixtures/v1.obrace
         rules/fixtures/guard.obrules
         sound/version1.obsound
     )
