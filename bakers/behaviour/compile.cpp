@@ -204,6 +204,7 @@ void Compiler::fill(const BehaviourNode& from, Node& node) {
             complain("behaviour.wrong-children",
                      fmt::format("it waits for more than its {} children", children));
         if (node.number == 0) node.number = children;
+        if (children <= 16) node.flags |= Node::kNarrow;
         const std::uint32_t hopeless = children - std::min(node.number, children) + 1;
         node.value = static_cast<float>(from.failures == 0 ? hopeless : std::min(from.failures, hopeless));
     }

@@ -67,6 +67,7 @@ struct Node {
     static constexpr std::uint16_t kWatches = 16;    ///< A selector with a guard that aborts lower branches.
     static constexpr std::uint16_t kReadsKeys = 32;  ///< An action with an argument that is no constant.
     static constexpr std::uint16_t kFinal = 64;
+    static constexpr std::uint16_t kNarrow = 128;  ///< A parallel of up to 16 children, which takes one word.
 
     std::uint16_t type;  ///< NodeType
     std::uint16_t flags;

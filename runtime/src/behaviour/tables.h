@@ -111,6 +111,7 @@ constexpr Words words_of(const format::Node& node) {
         case motor:
             return {1, 1};
         case parallel:
+            return (node.flags & format::Node::kNarrow) != 0 ? Words{1, 1} : Words{2, 2};
         case utility:
         case unit:
             return {2, 2};

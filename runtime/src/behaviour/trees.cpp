@@ -125,18 +125,7 @@ Outcome Turn::composite(std::uint32_t index) {
     if (running != 0 && (node.flags & Node::kReactive) == 0)
         child = running = (node.flags & Node::kWatches) != 0 ? woken_branch(index, running) : running;
     Outcome outcome = goes_on;
-    const std::uint32_t end = node.end;
-    const bool watched = game_.visit != nullptr;
-    while (child < end) {
-        // A run of conditions calls nothing, so all that it needs stays in registers.
-        while (!watched && child < end && type_of(nodes_[child]) == NodeType::condition) {
-            outcome = holds(nodes_[child].condition) ? Outcome::success : Outcome::failure;
-            if (outcome != goes_on) break;
-            ++child;
-        }
-        if (outcome != goes_on || child == end || (outcome = tick_inline(child)) != goes_on) break;
-        child = nodes_[child].end;
-    }
+    while (child < node.end && (outcome = tick_inline(child)) == goes_on) child = nodes_[child].end;
     if (child < running) halt(running);
     const bool stays =
         outcome == Outcome::running || (outcome != goes_on && (node.flags & Node::kRemembers) != 0);
@@ -146,20 +135,26 @@ Outcome Turn::composite(std::uint32_t index) {
 
 Outcome Turn::parallel(std::uint32_t index) {
     const Node& node = nodes_[index];
-    std::uint32_t* const ended = words(index);  // A bit for each child, by its outcome.
-    std::uint32_t bit = 1;
+    // Two bits for each child say whether it has succeeded or failed.
+    constexpr std::uint64_t kSuccesses = 0x5555555555555555;
+    std::uint32_t* const own = words(index);
+    const bool is_wide = (node.flags & Node::kNarrow) == 0;
+    std::uint64_t ended = own[0] | (is_wide ? std::uint64_t{own[1]} << 32 : 0);
+    std::uint32_t shift = 0;
     for (const std::uint32_t child : children(index)) {
-        if (((ended[0] | ended[1]) & bit) == 0) {
-            const Outcome outcome = tick(child);
-            if (outcome != Outcome::running) ended[index_of(outcome)] |= bit;
+        const Outcome outcome = (ended >> shift & 3) == 0 ? tick(child) : Outcome::running;
+        if (outcome != Outcome::running) {
+            ended |= std::uint64_t{1} << (shift + index_of(outcome));
+            const bool won = static_cast<std::uint32_t>(std::popcount(ended & kSuccesses)) >= node.number;
+            if (won || static_cast<float>(std::popcount(ended & ~kSuccesses)) >= node.value) {
+                halt(index);
+                return won ? Outcome::success : Outcome::failure;
+            }
         }
-        const bool won = static_cast<std::uint32_t>(std::popcount(ended[0])) >= node.number;
-        if (won || static_cast<float>(std::popcount(ended[1])) >= node.value) {
-            halt(index);
-            return won ? Outcome::success : Outcome::failure;
-        }
-        bit <<= 1;
+        shift += 2;
     }
+    own[0] = static_cast<std::uint32_t>(ended);
+    if (is_wide) own[1] = static_cast<std::uint32_t>(ended >> 32);
     return Outcome::running;
 }
 

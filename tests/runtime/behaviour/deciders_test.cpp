@@ -51,6 +51,18 @@ TEST(BehaviourTrees, EachUseOfASubtreeHasItsOwnStateAndMayAbortLowerBranches) {
     EXPECT_EQ(rig.tick(), "-drink +work +work");
 }
 
+TEST(BehaviourTrees, AWideParallelWaitsForItsLastChild) {
+    std::string children;
+    for (int child = 0; child < 31; ++child) children += R"({"type": "set", "add": {"runs": 1}},)";
+    Rig rig(R"("blackboard": [{"id": "runs"}], "behaviours": [{"type": "parallel", "of": [)" + children +
+            R"("last"]}])");
+    rig.tick();
+    rig.answers["last"] = success;
+    EXPECT_EQ(rig.tick(), "last");
+    EXPECT_EQ(rig.outcome, success);
+    EXPECT_EQ(rig.get("runs"), 31);
+}
+
 constexpr std::string_view kErrand = R"(
     "blackboard": [{"id": "threat", "type": "number", "input": true}],
     "behaviours": [{"type": "machine",
