@@ -28,3 +28,7 @@ ovenbird_fuzzer(sound SOURCES sound.cpp RUNTIME sound
     PRIVATE ovenbird_sound_exchange Eigen3::Eigen PkgConfig::sndfile)
 
 ovenbird_fuzzer(race SOURCES race.cpp RUNTIME race)
+
+ovenbird_fuzzer(behaviour SOURCES behaviour.cpp RUNTIME behaviour
+    PARSERS formats/source/behaviour_json.cpp formats/exchange/behaviortree.cpp formats/exchange/behaviortree_script.cpp
+    PRIVATE ovenbird_behaviour_compiler pugixml::pugixml)
