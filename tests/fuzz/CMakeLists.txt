@@ -32,3 +32,7 @@ ovenbird_fuzzer(race SOURCES race.cpp RUNTIME race)
 ovenbird_fuzzer(behaviour SOURCES behaviour.cpp RUNTIME behaviour
     PARSERS formats/source/behaviour_json.cpp formats/exchange/behaviortree.cpp formats/exchange/behaviortree_script.cpp
     PRIVATE ovenbird_behaviour_compiler pugixml::pugixml)
+
+ovenbird_fuzzer(track SOURCES track.cpp
+    PARSERS formats/source/track.cpp formats/exchange/track_csv.cpp bakers/race/curve.cpp bakers/race/layout.cpp
+    PRIVATE ovenbird_source)
