@@ -113,12 +113,14 @@ void fill_gaps(Layout& layout) {
             sum += chord(layout, std::min(chain.at(index, way * step), chain.spans() - 1));
         return sum / 3;
     };
+    const double least_spacing = layout.length() / source::kMaxTrackPoints;
     std::vector<LayoutPoint> filled;
     for (std::size_t index = 0; index < chain.size; ++index) {
         const LayoutPoint& from = filled.emplace_back(layout.points[index]);
         const LayoutPoint& to = layout.points[chain.next(index)];
         const double gap = norm(to.at() - from.at());
-        const double spacing = std::min(spacing_beside(index, -1), spacing_beside(index, 1));
+        const double spacing =
+            std::max(least_spacing, std::min(spacing_beside(index, -1), spacing_beside(index, 1)));
         if (gap <= kLongGap * spacing) continue;
         const int parts = static_cast<int>(std::min(std::ceil(gap / spacing), 100.0));
         for (int part = 1; part < parts; ++part) {

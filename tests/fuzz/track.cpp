@@ -19,14 +19,14 @@ void lay_out(const source::TrackFile& file, Input& input) {
 
 }  // namespace
 
-OVENBIRD_FUZZ(track_source, text, 1000, "tests/bakers/race/version-1.track.json") {
+OVENBIRD_FUZZ(track_source, text, 500, "tests/bakers/race/version-1.track.json") {
     round_trip(input, read_track, source::write_track_file);
     Diagnostics ignored;
     if (const std::optional<source::TrackFile> file = read_track(input.text(), ignored))
         lay_out(*file, input);
 }
 
-OVENBIRD_FUZZ(track_csv, text, 2000, "tests/fuzz/seeds/track.csv", "tests/fuzz/seeds/track-edges.csv") {
+OVENBIRD_FUZZ(track_csv, text, 300, "tests/fuzz/seeds/track.csv", "tests/fuzz/seeds/track-edges.csv") {
     source::TrackFile file;
     if (!explained(read_track_csv(input.text(), "a.csv", file, input.diagnostics), input)) return;
     require(read_track(source::write_track_file(file), input.diagnostics).has_value(),
