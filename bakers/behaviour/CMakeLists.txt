@@ -4,5 +4,8 @@ ovenbird_library(ovenbird_behaviour_compiler
     PRIVATE pugixml::pugixml)
 ovenbird_compile_quickly(ovenbird_behaviour_compiler)
 
-add_library(ovenbird_behaviour INTERFACE)
-target_link_libraries(ovenbird_behaviour INTERFACE ovenbird_behaviour_compiler)
+ovenbird_library(ovenbird_behaviour
+    SOURCES scenario/actions.cpp scenario/perception.cpp scenario/set_up.cpp scenario/stage.cpp scenario/trace.cpp
+    PUBLIC ovenbird_behaviour_compiler
+    PRIVATE ovenbird_nav_level ovenbird::crowd ovenbird::senses)
+ovenbird_compile_quickly(ovenbird_behaviour)

@@ -69,6 +69,9 @@ public:
                                             const std::filesystem::path& path, std::uint64_t seed,
                                             FileProvider& files, Progress& progress, Diagnostics& diagnostics,
                                             std::shared_ptr<const nav::LevelBake> level = nullptr);
+    /// A baked asset has no scenario, so each of its behaviours gets an agent on the open plane.
+    static std::unique_ptr<Scenario> create(Bytes asset, const std::filesystem::path& path,
+                                            std::uint64_t seed, Diagnostics& diagnostics);
     virtual ~Scenario() = default;
 
     /// Keep the frames to scrub through them.

@@ -1,6 +1,8 @@
 ovenbird_program(ovenbird
     SOURCES
         bake_command.cpp
+        behaviour_import_command.cpp
+        behaviour_run_command.cpp
         build_command.cpp
         check_command.cpp
         commands.cpp
@@ -26,3 +28,4 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_VER
 if(NOT MSVC)
     target_compile_options(ovenbird PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
+target_link_libraries(ovenbird PRIVATE ovenbird_behaviour)

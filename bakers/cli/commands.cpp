@@ -17,6 +17,8 @@ Command sound_render_command();
 Command sound_import_command();
 Command rules_simulate_command();
 Command rules_weights_command();
+Command behaviour_run_command();
+Command behaviour_import_command();
 Command race_drive_command();
 std::vector<Command> shots_commands();
 
@@ -38,6 +40,8 @@ std::vector<Command> commands() {
     all.push_back(rules_weights_command());
     all.push_back(race_drive_command());
     for (Command& command : shots_commands()) all.push_back(std::move(command));
+    all.push_back(behaviour_run_command());
+    all.push_back(behaviour_import_command());
     return all;
 }
 
