@@ -7,7 +7,6 @@ namespace ovenbird::behaviour {
 namespace {
 
 constexpr float kFar = 1000;
-constexpr float kQuarrySpeed = 3;
 
 }  // namespace
 
@@ -99,7 +98,7 @@ void Stage::look(std::uint32_t agent) {
     if (!body.seen.empty()) {
         body.occupancy->place(enemy->position, enemy->velocity);
     } else {
-        body.occupancy->spread(seconds(), kQuarrySpeed, &*ground.overlay);
+        body.occupancy->spread(seconds(), bodies_[enemy->target].chassis.speed, &*ground.overlay);
         body.occupancy->look(*ground.senses, observer);
     }
 }

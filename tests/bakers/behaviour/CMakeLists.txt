@@ -1,1 +1,3 @@
 ovenbird_test(behaviour SOURCES baker_test.cpp PRIVATE ovenbird_test_behaviour)
+ovenbird_test(behaviour-scenarios SOURCES command_test.cpp samples_test.cpp PRIVATE ovenbird_behaviour ovenbird_test_behaviour)
+add_dependencies(test-behaviour-scenarios ovenbird)
