@@ -1,8 +1,9 @@
+set(cold crowd.cpp drive.cpp gates.cpp links.cpp plan.cpp vehicle.cpp)
 ovenbird_runtime_part(crowd
-    SOURCES avoid.cpp contacts.cpp crowd.cpp drive.cpp gates.cpp grid.cpp groups.cpp links.cpp orders.cpp plan.cpp
-        update.cpp vehicle.cpp walk.cpp
+    SOURCES avoid.cpp contacts.cpp footing.cpp grid.cpp groups.cpp orders.cpp update.cpp walk.cpp ${cold}
     PUBLIC ovenbird::nav)
 if(NOT MSVC)
     # Lets the compiler try four directions at once.
     set_source_files_properties(avoid.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+    set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
 endif()

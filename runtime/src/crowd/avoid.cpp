@@ -2,6 +2,7 @@
 // straying far, after Moussaid, Helbing and Theraulaz (2011). That alone can jam, so there is a right of way,
 // passed on from body to body as in Okumura and others' priority inheritance (2019).
 #include "runtime/src/crowd/data.h"
+#include "runtime/src/crowd/footing.h"
 
 namespace ovenbird::crowd {
 namespace {
@@ -117,13 +118,19 @@ private:
             const Flat offset = other.at() - at;
             const float distance = length(offset);
             const float width = body_.radius + other.radius;
-            if (index > index_ && distance < width * 1.1F + 2 * own_travel &&
-                crowd_.contact_count < crowd_.contacts.size())
-                crowd_.contacts[crowd_.contact_count++] = {index_, index};
+            if (distance < width * 1.1F + 2 * own_travel) list_contact(index, other);
             if (is_free) meet(index, other, offset, distance, width);
         });
         body_.sight = std::clamp(body_.sight * (seen > 9 ? 0.85F : 1.1F), 0.15F, 1.0F);
         if (is_free && !body_.firm) watch_traffic();
+    }
+
+    /// The faster of two lists their contact, since it looks further.
+    void list_contact(std::uint32_t index, const Body& other) {
+        const bool is_faster = std::pair(dot(body_.velocity, body_.velocity), index_) >
+                               std::pair(dot(other.velocity, other.velocity), index);
+        if (is_faster && crowd_.contact_count < crowd_.contacts.size())
+            crowd_.contacts[crowd_.contact_count++] = {index_, index};
     }
 
     void meet(std::uint32_t index, const Body& other, Flat offset, float distance, float width) {
@@ -237,15 +244,13 @@ private:
             best = static_cast<std::uint32_t>(std::ranges::max_element(gains) - gains.begin());
             if (best < 3 || walls == 2) break;
             const float reach = std::min(times[best] * speed_, 2 * body_.radius);
-            const Vec3 from = body_.location.position;
-            const nav::RayHit hit =
-                crowd_.mesh.raycast(body_.location, from + Vec3{x[best], 0, z[best]} * reach, body_.overlay);
-            if (!hit.blocked) break;
-            const float room = std::max(dot(from - hit.end.position, hit.normal), 0.0F);
+            const std::optional<Wall> wall =
+                wall_before(crowd_.mesh, body_, body_.at() + Flat{x[best], z[best]} * reach);
+            if (!wall) break;
             for (std::uint32_t way = 1; way < kWays; ++way) {
-                const float closing = -(x[way] * hit.normal.x + z[way] * hit.normal.z) * speed_;
+                const float closing = -dot(Flat{x[way], z[way]}, wall->normal) * speed_;
                 if (closing > 0 && kSines[way] * kSines[best] > 0)
-                    times[way] = std::min(times[way], room / closing);
+                    times[way] = std::min(times[way], wall->distance / closing);
             }
         }
         const float least = body_.queued ? kQueueCreep : kCreep;

@@ -1,6 +1,7 @@
 // Moves the bodies. Those that would overlap are pushed apart a few times over, as in position-based
 // dynamics, and each wall that one runs into holds it in the rounds that follow.
 #include "runtime/src/crowd/data.h"
+#include "runtime/src/crowd/footing.h"
 
 namespace ovenbird::crowd {
 namespace {
@@ -51,8 +52,7 @@ bool separate(CrowdData& crowd) {
 void land(const CrowdData& crowd, const Body& body, Motion& motion) {
     motion.dirty = false;
     if (motion.disturbed) motion.next = body.at() + capped(motion.next - body.at(), motion.most);
-    motion.landed =
-        crowd.mesh.slide(body.location, raised(motion.next, body.location.position.y), body.overlay);
+    motion.landed = step_to(crowd.mesh, body, motion.next, motion.triangle);
     if (!motion.landed) motion.landed = body.location;
     const Flat reached = flat(motion.landed.position);
     if (reached == motion.next) return;
@@ -76,6 +76,7 @@ void move_bodies(CrowdData& crowd) {
                   .squeeze = body.radius * kSqueeze * std::max(2 * body.wedged - 1, 0.0F),
                   .most = (moves ? body.max_speed : length(body.velocity)) * crowd.step,
                   .dirty = moves && motion.steered != Flat(),
+                  .triangle = motion.triangle,
                   .landed = body.location};
     }
     for (int round = 0; round < kRounds; ++round) {

@@ -118,6 +118,7 @@ struct Motion {
     bool dirty = false;  ///< `landed` is not for `next`.
     bool disturbed = false;
     std::uint32_t menace = kNone;  ///< An obstacle or a vehicle in whose lane it is.
+    std::uint32_t triangle = 0;    ///< For step_to.
     nav::Location landed;
 };
 
