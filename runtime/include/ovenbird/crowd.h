@@ -3,6 +3,10 @@
 
 #include <ovenbird/nav_claims.h>
 
+namespace ovenbird {
+struct DebugDraw;
+}
+
 namespace ovenbird::crowd {
 
 struct CrowdData;
@@ -116,6 +120,8 @@ struct FlockSettings {
 /// Values never change; new ones go at the end.
 enum class Formation : std::uint8_t { column, line, wedge, box, ring };
 
+inline constexpr std::size_t kMaxFollowers = 256;
+
 /// Where follower `slot` of `count` stands, for Crowd::keep_formation.
 Vec3 formation_offset(Formation formation, std::uint32_t slot, std::uint32_t count, float spacing);
 
@@ -183,7 +189,7 @@ public:
     /// Keeps a place beside a leader: x to its right, and z behind it. Walls narrow the formation, and the
     /// leader slows down for those who lag.
     Status keep_formation(AgentId agent, AgentId leader, Vec3 offset);
-    /// The same for a group, each taking a near place. `spacing` is between centres. At most 256 followers.
+    /// The same for a group, each taking a near place. `spacing` is between centres. At most kMaxFollowers.
     Status form_up(AgentId leader, std::span<const AgentId> followers, Formation formation, float spacing);
     Status flock(AgentId agent, const FlockSettings& settings = {});
     /// Drives forward only, on arcs of its turning radius and straight lines, and arrives with the given
@@ -217,6 +223,9 @@ public:
 
     /// False while an agent's body is in the gate, is on a link of it, or is too fast to stop before it.
     bool safe_to_close(std::uint32_t gate) const;
+
+    /// Each body as a ring in the colour of its state, with its velocity and its path.
+    void draw(const DebugDraw& out) const;
 
 private:
     explicit Crowd(CrowdData* data) : data_(data) {}

@@ -3,8 +3,10 @@
 
 #include <ovenbird/c/behaviour.h>
 #include <ovenbird/c/core.h>
+#include <ovenbird/c/crowd.h>
 #include <ovenbird/c/nav.h>
 #include <ovenbird/c/quest.h>
 #include <ovenbird/c/race.h>
 #include <ovenbird/c/rules.h>
+#include <ovenbird/c/senses.h>
 #include <ovenbird/c/sound.h>

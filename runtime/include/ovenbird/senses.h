@@ -4,6 +4,10 @@
 
 #include <ovenbird/nav_query.h>
 
+namespace ovenbird {
+struct DebugDraw;
+}
+
 namespace ovenbird::senses {
 
 struct SensesData;
@@ -65,7 +69,7 @@ public:
     Heard hear(const nav::Location& listener, const Noise& noise, float keenness = 1);
 
     /// For Ovenbird's own use.
-    const SensesData& data() const { return *data_; }
+    SensesData& data() const { return *data_; }
 
 private:
     explicit Senses(SensesData* data) : data_(data) {}
@@ -111,9 +115,12 @@ private:
     std::array<Recollection, kCapacity> items_;
 };
 
+inline constexpr float kReckoningSeconds = 3;
+inline constexpr float kSearchSpacing = 1.5F;
+
 /// Dead reckoning: where the target is if it kept its velocity for up to `horizon` seconds, sliding along
 /// walls. Nowhere when its last known position is off the mesh.
-nav::Location reckon(nav::Mesh mesh, const Recollection& recollection, float horizon = 3,
+nav::Location reckon(nav::Mesh mesh, const Recollection& recollection, float horizon = kReckoningSeconds,
                      const nav::Overlay* overlay = nullptr);
 
 /// Points spread over every floor of a mesh, and the ways between them. Immutable: all occupancy maps of a
@@ -122,7 +129,7 @@ class SearchGrid {
 public:
     /// It is laid on the mesh as baked, even if that of a LiveMesh is given. `spacing` is from 0.25 m up.
     /// invalid_argument when that gives more than 2^22 cells.
-    static Result<SearchGrid> create(const nav::Asset& asset, nav::Mesh mesh, float spacing = 1.5F,
+    static Result<SearchGrid> create(const nav::Asset& asset, nav::Mesh mesh, float spacing = kSearchSpacing,
                                      const Allocator& allocator = default_allocator());
 
     SearchGrid(SearchGrid&& other) noexcept;
@@ -168,6 +175,8 @@ public:
     nav::Location where_to_search() const;
     /// For each cell of the grid. They sum to 1, or are all 0.
     std::span<const float> chances() const;
+    /// An upright line on each cell, as tall as its chance.
+    void draw(const DebugDraw& out) const;
 
 private:
     explicit OccupancyMap(OccupancyData* data) : data_(data) {}

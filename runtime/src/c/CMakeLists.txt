@@ -4,10 +4,12 @@ ovenbird_runtime_part(c
     SOURCES
         behaviour.cpp
         core.cpp
+        crowd.cpp
         nav.cpp
         quest.cpp
         race.cpp
         rules.cpp
+        senses.cpp
         sound.cpp
     PUBLIC ${kinds})
 set_source_files_properties(core.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_VERSION="${PROJECT_VERSION}")

@@ -7,7 +7,6 @@ namespace {
 
 constexpr std::uint32_t kMaxCapacity = 1 << 20;
 constexpr std::uint32_t kContactsEach = 8;
-constexpr std::size_t kMaxFollowers = 256;
 /// The most for any size, speed or time, and for a coordinate. Their squares stay far from overflowing.
 constexpr float kMost = 1e4F;
 constexpr float kFurthest = 1e9F;

@@ -1,5 +1,7 @@
 // After Isla and Blumberg's occupancy maps: the chance diffuses between cells, and what is seen to be empty
 // is struck out.
+#include <ovenbird/debug_draw.h>
+
 #include <algorithm>
 
 #include "runtime/src/core/object.h"
@@ -140,6 +142,17 @@ nav::Location OccupancyMap::where_to_search() const {
 
 std::span<const float> OccupancyMap::chances() const {
     return {data_->chances.begin(), data_->chances.size()};
+}
+
+void OccupancyMap::draw(const DebugDraw& out) const {
+    constexpr float kTallest = 2;
+    constexpr std::uint32_t kAmber = 0xF0963CFF;
+    const float most = chances().empty() ? 0 : std::ranges::max(chances());
+    for (std::size_t cell = 0; cell < chances().size(); ++cell) {
+        const Vec3 foot = data_->grid->cells[cell].location.position;
+        if (chances()[cell] > most / 100)
+            out.line(foot, foot + Vec3{0, kTallest * chances()[cell] / most, 0}, kAmber);
+    }
 }
 
 }  // namespace ovenbird::senses
