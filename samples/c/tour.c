@@ -28,6 +28,27 @@ static void draw_shape(void* user, const ob_shape* shape) {
     if (shape->kind == OB_SHAPE_LABEL) printf("%s: drew %s\n", (const char*)user, shape->text);
 }
 
+// In this game every action takes two ticks.
+static ob_outcome act(void* asset, const ob_behaviour_call* call) {
+    if (call->phase != OB_PHASE_START) return OB_SUCCESS;
+    printf("behaviour: starts %s\n", ob_behaviour_id(asset, OB_BEHAVIOUR_ACTIONS, call->action));
+    return OB_RUNNING;
+}
+
+// Lets one agent of the first behaviour decide what to do.
+static void tour_behaviour(File file) {
+    ob_behaviour* asset;
+    ob_population* population;
+    uint32_t agent;
+    check(ob_behaviour_open(file.bytes, file.size, &options, &asset));
+    const ob_population_options setup = {.game = {.act = act, .user = asset}};
+    check(ob_population_create(asset, &setup, &population));
+    check(ob_population_add(population, 0, 0, &agent));
+    for (int tick = 0; tick < 3; ++tick) ob_population_tick(population, 0.1f);
+    ob_population_destroy(population);
+    ob_behaviour_close(asset);
+}
+
 // Opens every gate, and walks from the level's first node to its last.
 static void tour_nav(File file) {
     ob_nav* level;
@@ -168,8 +189,8 @@ static const struct {
     const char* extension;
     void (*tour)(File file);
 } kinds[] = {
-    {".obnav", tour_nav},     {".obquest", tour_quest}, {".obrace", tour_race},
-    {".obrules", tour_rules}, {".obsound", tour_sound},
+    {".obbehaviour", tour_behaviour}, {".obnav", tour_nav},     {".obquest", tour_quest},
+    {".obrace", tour_race},           {".obrules", tour_rules}, {".obsound", tour_sound},
 };
 
 // malloc aligns the bytes well enough for them to be read in place.

@@ -13,6 +13,7 @@ from pathlib import Path
 
 ENGINE_UNREAL = 2
 SHAPE_LABEL = 2
+BEHAVIOUR_ACTIONS, PHASE_START, SUCCESS, RUNNING = 1, 0, 0, 2
 NAV_GATES, NAV_NODES = 2, 4
 QUEST_ELEMENTS, QUEST_EVENTS, QUEST_COMPLETED = 0, 1, 4
 RACE_CARS = 0
@@ -41,6 +42,20 @@ ShapeCallback = CFUNCTYPE(None, c_void_p, POINTER(Shape))
 
 class Draw(Structure):
     _fields_ = [("shape", ShapeCallback), ("user", c_void_p)]
+
+
+class Call(Structure):
+    _fields_ = [("agent", c_uint32), ("action", c_uint32), ("node", c_uint32), ("phase", c_int32),
+                ("seconds", c_float), ("argument_count", c_uint32), ("arguments", POINTER(c_float)),
+                ("keys", POINTER(c_uint32))]
+
+
+ActCallback = CFUNCTYPE(c_int32, c_void_p, POINTER(Call))
+
+
+class PopulationOptions(Structure):
+    _fields_ = [("act", ActCallback), ("offers", c_void_p), ("visit", c_void_p), ("user", c_void_p),
+                ("limits", c_uint32 * 7), ("seed", c_uint64)]
 
 
 class Location(Structure):
@@ -155,6 +170,23 @@ def draw_shape(kind: str, shape: Shape) -> None:
         print(f"{kind}: drew {shape.text.decode()}")
 
 
+def tour_behaviour(ob: Library, data: bytes) -> None:
+    """Lets one agent of the first behaviour decide what to do. Every action takes two ticks."""
+    with ob.open("behaviour", data) as asset:
+        def act(call: Call) -> int:
+            if call.phase != PHASE_START:
+                return SUCCESS
+            print("behaviour: starts", ob.text("behaviour_id", asset, BEHAVIOUR_ACTIONS, call.action))
+            return RUNNING
+
+        # The callback must outlive the population.
+        setup = PopulationOptions(ActCallback(lambda user, call: act(call.contents)))
+        with ob.create("population", asset, byref(setup)) as population:
+            ob.call("population_add", population, 0, 0, byref(c_uint32()))
+            for _ in range(3):
+                ob.do("population_tick", population, c_float(0.1))
+
+
 def tour_nav(ob: Library, data: bytes) -> None:
     """Opens every gate, and walks from the level's first node to its last."""
     with (ob.open("nav", data) as level, ob.create("nav_overlay", level) as overlay,
@@ -245,6 +277,7 @@ def tour_sound(ob: Library, data: bytes) -> None:
 
 
 TOURS: dict[str, Callable[[Library, bytes], None]] = {
+    ".obbehaviour": tour_behaviour,
     ".obnav": tour_nav,
     ".obquest": tour_quest,
     ".obrace": tour_race,

@@ -26,6 +26,7 @@ ob_status open_and_close(const Bytes& bytes) {
 }
 
 const std::map<fs::path, ob_status (*)(const Bytes&)> kOpeners{
+    {".obbehaviour", open_and_close<ob_behaviour_open, ob_behaviour_close>},
     {".obnav", open_and_close<ob_nav_open, ob_nav_close>},
     {".obquest", open_and_close<ob_quest_open, ob_quest_close>},
     {".obrace", open_and_close<ob_race_open, ob_race_close>},

@@ -21,6 +21,7 @@ quietly() {
 # Runs a command on a stored asset of each kind, and expects what tour.txt has.
 tours() {
     local assets=(
+        behaviour/fixtures/v1.obbehaviour
         nav/fixtures/v1.obnav
         quest/fixtures/v1.obquest
         race/fixtures/v1.obrace
