@@ -9,9 +9,9 @@
 
 namespace ovenbird::editor {
 
-using Element =
-    std::variant<source::Mesh, source::Profile, source::Rule, source::Seed, source::Area, source::Gate,
-                 source::Link, source::Node, source::Join, source::Patrol, source::Assertion>;
+using Element = std::variant<source::Mesh, source::Profile, source::Rule, source::Seed, source::Area,
+                             source::Gate, source::Link, source::Node, source::Join, source::Patrol,
+                             source::Assertion, source::FlowField>;
 
 /// A volume is drawn on the ground, and reaches this far below it.
 inline constexpr float kVolumeFooting = 0.5F;

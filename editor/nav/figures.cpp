@@ -101,6 +101,8 @@ public:
             draw_leg(stops[i - 1], stops[i], ink(kPatrolColour), loops);
     }
 
+    void operator()(const source::FlowField&) {}
+
     void operator()(const source::Assertion& assertion) {
         constexpr int kDashes = 24;
         const Vec3 dash = (assertion.to - assertion.from) * (0.5F / kDashes);

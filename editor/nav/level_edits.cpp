@@ -56,6 +56,10 @@ void remove_elements(source::Level& level, const LevelStore& store, std::span<co
         if (is_gone(link.gate)) link.gate.clear();
     }
     for (source::Assertion& assertion : level.assertions) std::erase_if(assertion.closed, is_gone);
+    for (source::FlowField& field : level.flow_fields) {
+        std::erase_if(field.goals, is_gone);
+        std::erase_if(field.closed, is_gone);
+    }
 }
 
 source::Level excerpt(const LevelStore& store, std::span<const std::string> ids,
@@ -100,6 +104,10 @@ std::vector<Element> graft(source::Level excerpt, const LevelStore& store, const
         for (source::Patrol::Stop& stop : patrol.stops) follow(stop.node);
     }
     for (source::Assertion& assertion : excerpt.assertions) std::ranges::for_each(assertion.closed, follow);
+    for (source::FlowField& field : excerpt.flow_fields) {
+        std::ranges::for_each(field.goals, follow);
+        std::ranges::for_each(field.closed, follow);
+    }
 
     std::vector<Element> elements;
     source::for_each_list(excerpt, [&](std::string_view, auto& list) {

@@ -221,6 +221,15 @@ public:
         }
     }
 
+    void describe(source::FlowField& field) {
+        add(words_field("Goals", "The nodes that it leads to.", field.goals, assign(field.goals),
+                        ids_of(level_.nodes)));
+        number("Cell", "The width of its cells.", quantity("m", source::kFlowCellRange, 0.25), field.cell);
+        add(words_field("Closed gates", "The gates that it takes as closed. All others are open.",
+                        field.closed, assign(field.closed), ids_of(level_.gates)));
+        agents(field.profiles);
+    }
+
     void describe(source::Assertion& assertion) {
         enum class Demand : std::uint8_t { reachable, unreachable, no_longer };
         using Expect = source::Assertion::Expect;
@@ -430,7 +439,8 @@ std::vector<Field> LevelDocument::fields(const ElementId& id) {
     if (id.empty()) return level_fields(*this);
     if (!store_.contains(id)) return object_fields(*this, *scenery_->find(id));
     constexpr std::array<const char*, std::variant_size_v<Element>> kNouns{
-        "Mesh", "Agent", "Rule", "Seed", "Area", "Gate", "Link", "Node", "Join", "Patrol", "Assertion"};
+        "Mesh", "Agent", "Rule", "Seed",   "Area",      "Gate",
+        "Link", "Node",  "Join", "Patrol", "Assertion", "Flow field"};
     const auto element = std::make_shared<Element>(store_.find(id).value());
     Form form(*this, [this, element] { update(*element); });
     if (is_proposal(*element)) {

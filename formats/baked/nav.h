@@ -294,13 +294,15 @@ struct FlowPatch {
 /// The lowest two bits of FlowCell::way. Above them are an index, or x and then z in 15 signed bits each.
 enum class FlowWay : std::uint8_t {
     heading,  ///< x and z are a direction.
-    aim,      ///< x and z lead from the cell's middle to a point to make for, in tile units.
+    aim,      ///< x and z lead from the cell's middle to a point to make for, in kFlowSteps a cell.
     link,     ///< The index is of the entry in kLinkEnds to make for.
     goal,     ///< The index is of a node.
 };
 
+inline constexpr std::int32_t kFlowSteps = 4096;
+
 struct FlowCell {
-    float time;
+    float time;  ///< Negative where the field leads nowhere.
     std::uint32_t way;
 };
 

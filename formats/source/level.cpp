@@ -39,6 +39,10 @@ void rename_element(Level& level, std::string_view from, std::string_view to) {
     for (Patrol& patrol : level.patrols) {
         for (Patrol::Stop& stop : patrol.stops) rename_node(stop.node);
     }
+    for (FlowField& field : level.flow_fields) {
+        std::ranges::for_each(field.goals, rename_node);
+        std::ranges::for_each(field.closed, rename);
+    }
     for (Assertion& assertion : level.assertions) std::ranges::for_each(assertion.closed, rename);
 }
 

@@ -25,6 +25,7 @@ inline constexpr json::Range kCellRange{0.005, 10};
 inline constexpr json::Range kCostRange{1, 1000};
 inline constexpr json::Range kDistanceRange{0, 1e6};
 inline constexpr json::Range kWaitRange{0, 1e6};
+inline constexpr json::Range kFlowCellRange{0.05, 50};
 
 enum class UpAxis : std::uint8_t { y, z };
 
@@ -224,6 +225,26 @@ struct Assertion {
     bool operator==(const Assertion&) const = default;
 };
 
+/// The way to the nearest of some nodes, from everywhere.
+struct FlowField {
+    std::string id;
+    std::vector<std::string> goals;
+    float cell = 0.5F;
+    std::vector<std::string> closed;  ///< The gates that it takes as closed.
+    ProfileIds profiles;
+
+    bool operator==(const FlowField&) const = default;
+};
+
+/// How lines of sight between nodes are baked, which they are in a level with a cover node.
+struct NodeVisibility {
+    float range = 100;      ///< Nodes further apart are hidden from each other. 0 bakes nothing.
+    float standing = 1.6F;  ///< The height of the eyes above a node.
+    float crouching = 0.75F;
+
+    bool operator==(const NodeVisibility&) const = default;
+};
+
 /// A proposal that the designer turned down. Nothing of its type is proposed near it again.
 struct Rejection {
     std::string type;  ///< Of the node or link.
@@ -249,6 +270,8 @@ struct Level {
     std::vector<Patrol> patrols;
     std::vector<Assertion> assertions;
     std::vector<Rejection> rejected;
+    std::vector<FlowField> flow_fields;
+    NodeVisibility visibility;
 
     bool operator==(const Level&) const = default;
 };
@@ -266,6 +289,7 @@ void for_each_list(AnyLevel& level, Visit&& visit) {
     visit("nodes", level.nodes);
     visit("joins", level.joins);
     visit("patrols", level.patrols);
+    visit("flow_fields", level.flow_fields);
     visit("assertions", level.assertions);
 }
 

@@ -168,6 +168,19 @@ void read(Fields& fields, Patrol& patrol) {
     });
 }
 
+void read(Fields& fields, FlowField& field) {
+    fields.read("goals", field.goals);
+    fields.read("cell", field.cell, kFlowCellRange);
+    fields.read("closed", field.closed);
+    fields.read("profiles", field.profiles);
+}
+
+void read(Fields& fields, NodeVisibility& visibility) {
+    fields.read("range", visibility.range, kDistanceRange);
+    fields.read("standing", visibility.standing, kAgentHeightRange);
+    fields.read("crouching", visibility.crouching, kAgentHeightRange);
+}
+
 void read(Fields& fields, Assertion& assertion) {
     fields.require("from", assertion.from, kCoordinateRange);
     fields.require("to", assertion.to, kCoordinateRange);
@@ -206,6 +219,7 @@ std::optional<Level> read_level(std::string_view text, const std::filesystem::pa
             if (fields.read("bounds", std::span<float>(box), kCoordinateRange))
                 level.bounds = Box{{box[0], box[1], box[2]}, {box[3], box[4], box[5]}};
             fields.read("auto_join", level.auto_join, kDistanceRange);
+            fields.object("visibility", [&](Fields& inner) { read(inner, level.visibility); });
             for_each_list(level,
                           [&](std::string_view key, auto& list) { read_list(fields, key, list, found); });
             fields.each("rejected", [&](Fields& inner) {

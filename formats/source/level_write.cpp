@@ -141,6 +141,13 @@ void write(Value& out, const Patrol& patrol) {
     set_list(out, "stops", patrol.stops);
 }
 
+void write(Value& out, const FlowField& field) {
+    set_if_any(out, "goals", field.goals);
+    set_unless(out, "cell", field.cell, FlowField{}.cell);
+    set_if_any(out, "closed", field.closed);
+    set_if_any(out, "profiles", field.profiles);
+}
+
 void write(Value& out, const Assertion& assertion) {
     out.set("from", assertion.from).set("to", assertion.to);
     out.set("expect", word(assertion.expect, kExpectWords));
@@ -168,6 +175,11 @@ std::string write_level(const Level& level) {
         root.set("bounds",
                  json::Array{box->min.x, box->min.y, box->min.z, box->max.x, box->max.y, box->max.z});
     set_unless(root, "auto_join", level.auto_join);
+    Value visibility;
+    set_unless(visibility, "range", level.visibility.range, NodeVisibility{}.range);
+    set_unless(visibility, "standing", level.visibility.standing, NodeVisibility{}.standing);
+    set_unless(visibility, "crouching", level.visibility.crouching, NodeVisibility{}.crouching);
+    set_unless(root, "visibility", visibility);
     for_each_list(level, [&](std::string_view key, const auto& list) { set_list(root, key, list); });
     set_list(root, "rejected", level.rejected);
     return json::write(root);

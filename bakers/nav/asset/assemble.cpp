@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 
 #include "bakers/nav/asset/attach.h"
+#include "bakers/nav/asset/flow_field.h"
 #include "bakers/nav/asset/landmarks.h"
 #include "formats/common/asset_writer.h"
 
@@ -21,11 +22,6 @@ using TileCache = std::vector<std::unique_ptr<CachedTile>>;
 
 std::array<float, 3> to_array(Vec3 point) {
     return {point.x, point.y, point.z};
-}
-
-template <class Items>
-std::uint32_t count_of(const Items& items) {
-    return static_cast<std::uint32_t>(items.size());
 }
 
 /// Makes the cache hold the surface's tiles, in its order. False if one is too intricate to store.
@@ -94,6 +90,8 @@ public:
         add_ground();
         add_nodes();
         add_routes();
+        add_flow_goals();
+        writer_.add(stored::kVisibility, input.visibility);
     }
 
     ProfileReport add_profile(std::uint32_t index, TileCache& cache, AssemblyMode mode,
@@ -130,6 +128,11 @@ public:
         }
         writer_.add(stored::kRouteUses, route_uses, index);
 
+        if (!input_.flow_fields.empty() && !progress.cancelled()) {
+            const FlowFields fields = bake_flow_fields(input_, index, mesh->data, nodes.anchors, report);
+            writer_.add(stored::kFlowRanges, fields.ranges, index);
+            writer_.add(stored::kFlowWords, fields.words, index);
+        }
         if (mode == AssemblyMode::full) {
             const Landmarks landmarks = bake_landmarks(mesh->data, progress);
             writer_.add(stored::kLandmarks, landmarks.distances, index);
@@ -171,8 +174,8 @@ private:
                              to_array(node.position),
                              node.facing,
                              node.radius,
-                             {count_of(tags), count_of(node.tags)},
-                             {count_of(properties), count_of(node.properties)}});
+                             {size32(tags), size32(node.tags)},
+                             {size32(properties), size32(node.properties)}});
             for (const std::string& tag : node.tags) tags.push_back(text_.add(tag));
             for (const auto& [key, value] : node.properties) {
                 const auto* text = std::get_if<std::string>(&value);
@@ -191,11 +194,22 @@ private:
         std::vector<stored::Route> routes;
         std::vector<stored::Stop> stops;
         for (const AssemblyInput::Route& route : input_.routes) {
-            routes.push_back({text_.add(route.id), {count_of(stops), count_of(route.stops)}, route.loop});
+            routes.push_back({text_.add(route.id), {size32(stops), size32(route.stops)}, route.loop});
             for (const RouteStop& stop : route.stops) stops.push_back({stop.node, stop.wait});
         }
         writer_.add(stored::kRoutes, routes);
         writer_.add(stored::kStops, stops);
+    }
+
+    void add_flow_goals() {
+        std::vector<stored::FlowField> fields;
+        std::vector<std::uint32_t> goals;
+        for (const AssemblyInput::FlowField& field : input_.flow_fields) {
+            fields.push_back({text_.add(field.id), field.cell_size, {size32(goals), size32(field.goals)}});
+            goals.insert(goals.end(), field.goals.begin(), field.goals.end());
+        }
+        writer_.add(stored::kFlowFields, fields);
+        writer_.add(stored::kFlowGoals, goals);
     }
 
     void add_mesh(const DraftMesh& mesh, std::uint32_t index) {
@@ -203,7 +217,7 @@ private:
         std::vector<stored::Tile> tiles;
         std::size_t word_count = 0;
         for (const TileBlock* block : mesh.blocks) {
-            tiles.push_back({block->key.x, block->key.z, count_of(block->words)});
+            tiles.push_back({block->key.x, block->key.z, size32(block->words)});
             word_count += block->words.size();
         }
         std::vector<std::uint32_t> words;
@@ -245,6 +259,7 @@ bool within_limits(const AssemblyInput& input, Diagnostics& diagnostics) {
     }
     return check("profiles", input.profiles.size(), stored::kMaxProfiles) &&
            check("areas", input.areas.size(), stored::kMaxAreas) &&
+           check("flow fields", input.flow_fields.size(), kMaxFlowFields) &&
            check("gates", input.gates.size(), stored::kNoGate);
 }
 

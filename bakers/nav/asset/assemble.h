@@ -66,6 +66,13 @@ struct AssemblyInput {
         std::vector<RouteStop> stops;
         std::vector<std::uint32_t> profiles;
     };
+    struct FlowField {
+        std::string id;
+        std::vector<std::uint32_t> goals;  ///< Nodes.
+        float cell_size = 0.5F;
+        std::vector<std::uint32_t> closed;  ///< Gates. All others count as open.
+        std::vector<std::uint32_t> profiles;
+    };
 
     std::vector<Profile> profiles;  ///< At least one. A surface may be empty.
     std::vector<Area> areas;        ///< By the surfaces' area index. Empty means only "ground", at cost 1.
@@ -74,6 +81,8 @@ struct AssemblyInput {
     std::vector<Node> nodes;
     std::vector<Join> joins;
     std::vector<Route> routes;
+    std::vector<FlowField> flow_fields;
+    std::vector<std::uint8_t> visibility;  ///< As stored, or empty.
 
     /// Also joins nodes at most this far apart with a straight walk between them, taking gates as open. Each
     /// node tries its kMaxAutoJoins nearest.
@@ -86,6 +95,7 @@ struct AssemblyInput {
 };
 
 inline constexpr std::size_t kMaxAutoJoins = 16;
+inline constexpr std::size_t kMaxFlowFields = 255;
 
 /// What did not fit one profile, of the things meant for it. Lists of indices are in rising order.
 struct ProfileReport {
@@ -105,6 +115,8 @@ struct ProfileReport {
     std::vector<LooseLink> loose_links;  ///< An end on a pruned island is loose too.
     std::vector<PrunedIsland> pruned;
     std::vector<std::array<std::uint32_t, 2>> automatic_joins;  ///< The lower node first.
+    std::vector<std::uint32_t> empty_fields;                    ///< No goal is on open ground.
+    std::vector<std::uint32_t> oversized_fields;
 };
 
 struct Assembly {

@@ -203,6 +203,12 @@ std::optional<std::vector<AssetElement>> elements_of(const AssetRequest& request
         add("route", asset.route(index).id,
             {{"loop", asset.route(index).loop}, {"stops", stops}, {"waits", waits}});
     }
+    for (std::uint32_t index = 0; index < asset.flow_field_count(); ++index) {
+        const FlowFieldInfo field = asset.flow_field(index);
+        json::Array goals;
+        for (const std::uint32_t goal : field.goals) goals.emplace_back(asset.node(goal).id);
+        add("flow_field", field.id, {{"cell", field.cell_size}, {"goals", goals}});
+    }
     return elements;
 }
 

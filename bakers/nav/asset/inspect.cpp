@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bakers/nav/asset/tile_files.h"
 #include "formats/common/asset_error.h"
 #include "formats/exchange/nav/writers.h"
 
@@ -15,17 +16,28 @@ std::vector<std::string_view> profile_names(const Asset& asset) {
     return names;
 }
 
-template <std::string (*kWrite)(const Asset&, Mesh)>
-std::optional<Bytes> export_text(const AssetRequest& request, std::span<const Setting> settings) {
+std::optional<OpenedAsset> open_without_settings(const AssetRequest& request,
+                                                 std::span<const Setting> settings) {
     if (!settings.empty()) {
         request.diagnostics.error(
             "export.unknown-setting",
             fmt::format("this format has no settings, so \"{}\" is unknown", settings[0].key), request.file);
         return std::nullopt;
     }
-    const std::optional<OpenedAsset> opened = open_asset(request);
+    return open_asset(request);
+}
+
+template <std::string (*kWrite)(const Asset&, Mesh)>
+std::optional<Bytes> export_text(const AssetRequest& request, std::span<const Setting> settings) {
+    const std::optional<OpenedAsset> opened = open_without_settings(request, settings);
     if (!opened) return std::nullopt;
     return to_bytes(kWrite(opened->asset, opened->mesh));
+}
+
+std::optional<Bytes> export_tiles(const AssetRequest& request, std::span<const Setting> settings) {
+    const std::optional<OpenedAsset> opened = open_without_settings(request, settings);
+    if (!opened) return std::nullopt;
+    return write_tile_files(request.bytes, opened->asset);
 }
 
 std::optional<Bytes> export_detour(const AssetRequest& request, std::span<const Setting> settings) {
@@ -96,12 +108,15 @@ std::optional<json::Object> describe_asset(const AssetRequest& request) {
                         {"nodes", asset.node_count()},
                         {"links", asset.link_count()},
                         {"gates", asset.gate_count()},
-                        {"routes", asset.route_count()}};
+                        {"routes", asset.route_count()},
+                        {"flow_fields", asset.flow_field_count()}};
 }
 
 std::span<const Exporter> exporters() {
-    static constexpr std::array<Exporter, 3> kExporters{
-        {{".obj", export_text<write_obj>}, {".svg", export_text<write_svg>}, {".navmesh", export_detour}}};
+    static constexpr std::array<Exporter, 4> kExporters{{{".obj", export_text<write_obj>},
+                                                         {".svg", export_text<write_svg>},
+                                                         {".navmesh", export_detour},
+                                                         {".obtiles", export_tiles}}};
     return kExporters;
 }
 

@@ -15,5 +15,6 @@ ovenbird_library(ovenbird_nav_level
         shared_profiles.cpp
         triangle_index.cpp
         validation.cpp
+        visibility.cpp
     PUBLIC ovenbird_baker ovenbird_nav_asset ovenbird_nav_import ovenbird_nav_surface
     PRIVATE TBB::tbb)

@@ -10,6 +10,7 @@
 #include "bakers/nav/level/reach.h"
 #include "bakers/nav/level/shared_profiles.h"
 #include "bakers/nav/level/validation.h"
+#include "bakers/nav/level/visibility.h"
 #include "formats/common/asset_error.h"
 
 namespace ovenbird::nav {
@@ -49,6 +50,23 @@ void check_orientation(const LevelBake& bake, const Reporter& reporter) {
         reporter.warn("nav.little-walkable", "", fmt::format("only {:.1f} m² is walkable: {}", area, cause));
 }
 
+void check_flow_fields(const AssemblyInput& input, const BakedProfile& profile, const Reporter& reporter) {
+    for (const std::uint32_t field : profile.report.oversized_fields) {
+        reporter.error(
+            "flow.too-large", input.flow_fields[field].id,
+            fmt::format(
+                "with a cell of {} m, the field has over 4 million cells for \"{}\"; make \"cell\" larger",
+                input.flow_fields[field].cell_size, profile.id));
+    }
+    for (const std::uint32_t field : profile.report.empty_fields) {
+        reporter.warn(
+            "flow.no-goal", input.flow_fields[field].id,
+            fmt::format(
+                "the field leads nowhere for \"{}\": none of its goals is on open ground of that mesh",
+                profile.id));
+    }
+}
+
 }  // namespace
 
 struct LevelBaker::State {
@@ -61,6 +79,7 @@ struct LevelBaker::State {
     std::shared_ptr<const Geometry> geometry;
     std::optional<TriangleIndex> triangles;  ///< Of the geometry, once validation has needed it.
     std::map<std::string, ProfileCache> profiles;
+    VisibilityBaker visibility;
     Assembler assembler;
 
     void update_geometry(std::span<const PlacedMesh> meshes, const Resolved& resolved) {
@@ -77,6 +96,23 @@ struct LevelBaker::State {
         geometry = prepare_geometry(std::move(scene));
         contributions = std::move(now);
         triangles.reset();
+        visibility = {};
+    }
+
+    std::vector<std::uint8_t> bake_visibility(const source::Level& level, const LevelBake& bake,
+                                              Progress& progress, const Reporter& reporter) {
+        const auto cover = std::ranges::find(bake.nodes, source::kCoverType, &source::Node::type);
+        if (cover == bake.nodes.end() || level.visibility.range == 0) return {};
+        if (bake.nodes.size() > kMaxVisibilityNodes) {
+            reporter.warn("visibility.too-many-nodes", "",
+                          fmt::format("no cover will be found, since visibility is baked for at most {} "
+                                      "nodes and the level has {}; "
+                                      "remove some, or set visibility.range to 0",
+                                      kMaxVisibilityNodes, bake.nodes.size()));
+            return {};
+        }
+        if (!triangles) triangles.emplace(bake.meshes);
+        return visibility.bake(*triangles, bake.nodes, level.visibility, progress);
     }
 
     bool bake_surfaces(const source::Level& level, LevelBake& bake, Progress& progress,
@@ -114,8 +150,10 @@ struct LevelBaker::State {
             problems);
         for (const Diagnostic& problem : problems.all()) reporter.add(problem);
         if (!assembly) return false;
-        for (std::size_t index = 0; index < bake.profiles.size(); ++index)
+        for (std::size_t index = 0; index < bake.profiles.size(); ++index) {
             bake.profiles[index].report = std::move(assembly->reports[index]);
+            check_flow_fields(input, bake.profiles[index], reporter);
+        }
         bake.asset = std::move(assembly->bytes);
         Result<Asset> opened = Asset::open(bake.asset);
         if (opened) {
@@ -132,9 +170,9 @@ struct LevelBaker::State {
         if (!progress.report("geometry", 0)) return;
         update_geometry(bake.meshes, resolved);
         bake.geometry = geometry;
-        if (!bake_surfaces(level, bake, progress, reporter) ||
-            !assemble(resolved.input, bake, progress, reporter))
-            return;
+        if (!bake_surfaces(level, bake, progress, reporter)) return;
+        resolved.input.visibility = bake_visibility(level, bake, progress, reporter);
+        if (!assemble(resolved.input, bake, progress, reporter)) return;
         if (!level.bounds && level.seeds.empty()) check_orientation(bake, reporter);
         if (purpose == Purpose::raw || !progress.report("checks", 0)) return;
         if (!triangles) triangles.emplace(bake.meshes);

@@ -43,6 +43,7 @@ public:
         gather_nodes();
         add_nodes();
         add_joins_and_routes();
+        add_flow_fields();
         for (const source::Assertion& assertion : level_.assertions) {
             for (const std::string& gate : assertion.closed) find_gate(assertion.id, gate);
         }
@@ -303,6 +304,17 @@ private:
             if (patrol.stops.size() < 2)
                 reporter_.warn("patrol.too-short", patrol.id, "a patrol needs two stops or more");
             if (!route.profiles.empty()) out_.input.routes.push_back(std::move(route));
+        }
+    }
+
+    void add_flow_fields() {
+        for (const source::FlowField& field : level_.flow_fields) {
+            AssemblyInput::FlowField added{field.id, {}, field.cell, {}, baked_among(field.profiles)};
+            for (const std::string& goal : field.goals) added.goals.push_back(find_node(field.id, goal));
+            for (const std::string& gate : field.closed) added.closed.push_back(find_gate(field.id, gate));
+            std::erase(added.goals, kNone);
+            std::erase(added.closed, kNone);
+            if (!added.profiles.empty()) out_.input.flow_fields.push_back(std::move(added));
         }
     }
 

@@ -32,6 +32,20 @@ std::optional<float> crossing(const TriangleIndex::Triangle& triangle, Vec3 from
     return share;
 }
 
+bool passes_through(const Box& box, Vec3 from, Vec3 along) {
+    constexpr float kSlack = 1e-3F;
+    float first = 0;
+    float last = 1;
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+        const float low = box.min.*axis - from.*axis - kSlack;
+        const float high = box.max.*axis - from.*axis + kSlack;
+        const float step = along.*axis != 0 ? along.*axis : 1e-20F;
+        first = std::max(first, std::min(low / step, high / step));
+        last = std::min(last, std::max(low / step, high / step));
+    }
+    return first <= last;
+}
+
 }  // namespace
 
 TriangleIndex::TriangleIndex(std::span<const PlacedMesh> meshes) {
@@ -93,6 +107,22 @@ std::optional<Vec3> TriangleIndex::hit(Vec3 from, Vec3 to) const {
     });
     if (!first) return std::nullopt;
     return from + (to - from) * *first;
+}
+
+bool TriangleIndex::is_clear(Vec3 from, Vec3 to) const {
+    return triangles_.empty() || !is_hit(1, 0, triangles_.size(), from, to - from);
+}
+
+bool TriangleIndex::is_hit(std::size_t node, std::size_t begin, std::size_t end, Vec3 from,
+                           Vec3 along) const {
+    if (!passes_through(boxes_[node], from, along)) return false;
+    if (end - begin <= kLeafTriangles) {
+        return std::ranges::any_of(
+            std::span(triangles_).subspan(begin, end - begin),
+            [&](const Triangle& triangle) { return crossing(triangle, from, along).has_value(); });
+    }
+    const std::size_t middle = begin + (end - begin) / 2;
+    return is_hit(2 * node, begin, middle, from, along) || is_hit(2 * node + 1, middle, end, from, along);
 }
 
 bool TriangleIndex::is_barred(Vec3 low, Vec3 high) const {

@@ -20,6 +20,9 @@ public:
     /// The first point of a short segment that is on a triangle, whichever way that faces.
     std::optional<Vec3> hit(Vec3 from, Vec3 to) const;
 
+    /// Whether a segment of any length meets no triangle.
+    bool is_clear(Vec3 from, Vec3 to) const;
+
     /// Whether anything, be it a thin rail, is in the upright rectangle between a low and a high corner.
     bool is_barred(Vec3 low, Vec3 high) const;
 
@@ -28,6 +31,7 @@ private:
     void build(std::size_t node, std::size_t begin, std::size_t end);
     void visit(std::size_t node, std::size_t begin, std::size_t end, const Box& box,
                const std::function<void(const Triangle&)>& visitor) const;
+    bool is_hit(std::size_t node, std::size_t begin, std::size_t end, Vec3 from, Vec3 along) const;
 
     std::vector<Triangle> triangles_;
     std::vector<Box> boxes_;

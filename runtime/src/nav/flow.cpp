@@ -53,8 +53,9 @@ FlowSample Mesh::flow(std::uint32_t field, const Location& at) const {
         case stored::FlowWay::heading:
             break;
         case stored::FlowWay::aim:
-            way = way * mesh.profile.unit + Point{1.0 * patch.x + x, 1.0 * patch.z + z} * cell_size -
-                  Point{here.position.x, here.position.z};
+            way =
+                (way * (1.0 / stored::kFlowSteps) + Point{1.0 * patch.x + x, 1.0 * patch.z + z}) * cell_size -
+                Point{here.position.x, here.position.z};
             break;
         case stored::FlowWay::link:
             if (index >= mesh.link_ends.size()) return {};

@@ -18,6 +18,16 @@ std::string fixture_text() {
     return test::read_text(test::source_folder() / "tests/formats/source/version-1.level.json");
 }
 
+/// Likewise, the keys that are newer than the fixture.
+constexpr std::string_view kPlayKeys = R"({
+  "version": 1,
+  "visibility": {"range": 40, "standing": 1.7, "crouching": 1},
+  "flow_fields": [
+    {"id": "out", "goals": ["post"], "cell": 2, "closed": ["door"], "profiles": ["walker"]}
+  ]
+}
+)";
+
 Level parsed(std::string_view text, Places* places = nullptr) {
     Diagnostics diagnostics;
     const std::optional<Level> level = read_level(text, "a.level.json", diagnostics, places);
@@ -58,6 +68,15 @@ TEST(LevelSource, ReadsVersion1) {
 TEST(LevelSource, SavingChangesNoByte) {
     EXPECT_EQ(write_level(parsed(fixture_text())), fixture_text());
     EXPECT_EQ(write_level({}), "{\n  \"version\": 1\n}\n");
+}
+
+TEST(LevelSource, ReadsFlowFieldsAndVisibility) {
+    Level level = parsed(kPlayKeys);
+    EXPECT_EQ(level.visibility, (NodeVisibility{40, 1.7F, 1}));
+    EXPECT_EQ(write_level(level), kPlayKeys);
+    level.nodes.push_back({"post"});
+    for (const std::string id : {"post", "door", "walker"}) rename_element(level, id, id + "2");
+    EXPECT_THAT(level.flow_fields, ElementsAre(FlowField{"out", {"post2"}, 2, {"door2"}, {"walker2"}}));
 }
 
 TEST(LevelSource, EveryFloatAndNameSurvives) {
@@ -146,6 +165,7 @@ TEST(LevelSource, TheSchemaHasTheSameKeys) {
     std::set<std::string> written;
     std::set<std::string> described;
     gather_keys(json::parse(fixture_text(), "", diagnostics).value(), "", written);
+    gather_keys(json::parse(kPlayKeys, "", diagnostics).value(), "", written);
     written.insert({".waive", ".profiles.from"});  // Newer than the fixture, and tested with the pipeline.
     const std::string schema =
         test::read_text(test::source_folder() / "formats/source/schemas/level.schema.json");

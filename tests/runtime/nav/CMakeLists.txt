@@ -2,7 +2,7 @@
 ovenbird_library(ovenbird_nav_test_support SOURCES oracle.cpp plans.cpp PUBLIC ovenbird_nav_asset)
 
 ovenbird_test(nav-runtime
-    SOURCES fixture_test.cpp knowledge_test.cpp live_test.cpp mesh_test.cpp path_test.cpp squad_test.cpp
+    SOURCES fixture_test.cpp flow_test.cpp knowledge_test.cpp live_test.cpp mesh_test.cpp path_test.cpp squad_test.cpp
     PRIVATE ovenbird_nav_test_support)
 
 # Recast and Detour are peers in tests and benchmarks only. Debian ships no CMake package for them.

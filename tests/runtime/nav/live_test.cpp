@@ -4,6 +4,7 @@
 
 #include <numbers>
 
+#include "bakers/nav/asset/tile_files.h"
 #include "runtime/src/nav/data.h"
 #include "tests/runtime/nav/oracle.h"
 #include "tests/runtime/nav/plans.h"
@@ -234,6 +235,136 @@ TEST(NavStreaming, PathsSayWhenTilesAreMissing) {
     ASSERT_EQ(world.live.load_tile(wanted[0]), Status::ok);
     ASSERT_EQ(world.live.commit(), Status::ok);
     EXPECT_EQ(world.live_path({0.5F, 0, 0.5F}, {4.5F, 0, 4.5F}).length, whole);
+}
+
+/// Counts what a game's allocator holds, and can refuse.
+struct Ledger {
+    std::size_t held = 0;
+    int allowed = -1;
+    Allocator allocator{.allocate = [](void* user, std::size_t size, std::size_t alignment) -> void* {
+                            Ledger& ledger = *static_cast<Ledger*>(user);
+                            if (ledger.allowed-- == 0) return nullptr;
+                            ledger.held += size;
+                            return default_allocator().allocate(nullptr, size, alignment);
+                        },
+                        .release =
+                            [](void* user, void* block, std::size_t size, std::size_t alignment) {
+                                static_cast<Ledger*>(user)->held -= size;
+                                default_allocator().release(nullptr, block, size, alignment);
+                            },
+                        .user = this};
+};
+
+/// Reads an .obtiles file as a game would: each part into memory of its own.
+struct Streamed {
+    Streamed(Bytes whole, const Allocator& allocator)
+        : file(std::move(whole)),
+          resident(part(0, *nav::resident_size(std::span(file).first(32)))),
+          asset(*nav::Asset::open(resident)),
+          live(*nav::LiveMesh::create(asset, 0, allocator)) {}
+
+    Bytes part(std::uint64_t offset, std::size_t size) const {
+        const auto bytes = std::span(file).subspan(offset, size);
+        return {bytes.begin(), bytes.end()};
+    }
+    Status load(std::uint32_t tile) {
+        return live.load_tile(tile, part(live.tile(tile).offset, live.tile(tile).size));
+    }
+
+    Bytes file;
+    Bytes resident;
+    nav::Asset asset;
+    nav::LiveMesh live;
+};
+
+TEST(NavStreaming, TilesLoadedInAnyOrderGiveTheWholeLevel) {
+    int missing = 0;
+    for (std::uint64_t seed = 0; seed < 25 && !HasFailure(); ++seed) {
+        SCOPED_TRACE(seed);
+        Random random(seed);
+        const auto rows = random_rows(random, "###A1");
+        nav::AssemblyInput input = with_radius(draw_plan(rows, 4), 0.2F);
+        input.links.push_back({.from = {1.5F, 0, 1.5F}, .to = {5.5F, 0, 5.5F}});
+        input.nodes.push_back({.position = {2.5F, 0, 2.5F}});
+        input.flow_fields.push_back({.goals = {0}});
+        LiveWorld whole(input);
+        Streamed streamed(nav::write_tile_files(whole.assembly.bytes, whole.asset), default_allocator());
+        const nav::Mesh mesh = streamed.live.mesh();
+        nav::Query query = *nav::Query::create(mesh);
+        for (std::uint64_t id = 0; id < 4; ++id) {
+            whole.put(id, random_obstacle(random, static_cast<float>(rows.size())));
+            streamed.live.set_obstacle(id, whole.live.obstacle(static_cast<std::uint32_t>(id)));
+        }
+        const std::vector<nav::Location> points = scatter(whole.now, 12, random);
+        for (std::size_t index = 1; index < points.size(); ++index) {
+            const Vec3 from = points[index - 1].position;
+            const Vec3 to = points[index].position;
+            const World::Path expected = whole.live_path(from, to);
+            for (std::uint32_t tile = 0; tile < mesh.tile_count(); ++tile)
+                ASSERT_EQ(random.below(2) == 0 ? streamed.load(tile) : streamed.live.unload_tile(tile),
+                          Status::ok);
+            // Loading what each path asks for must end in the truth about whether there is one.
+            World::Path path;
+            do {
+                ASSERT_EQ(path.missing_tile == nav::kNone ? Status::ok : streamed.load(path.missing_tile),
+                          Status::ok);
+                ASSERT_EQ(streamed.live.commit(), Status::ok);
+                ASSERT_TRUE(is_sound(mesh));
+                path = ask(query, mesh.nearest(from), mesh.nearest(to), {.exact = true});
+                missing += path.status == PathStatus::missing_tiles ? 1 : 0;
+            } while (path.status == PathStatus::missing_tiles &&
+                     !streamed.live.tile(path.missing_tile).loaded);
+            EXPECT_EQ(path.status, expected.status);
+
+            for (std::uint32_t tile = 0; tile < mesh.tile_count(); ++tile) streamed.load(tile);
+            streamed.live.commit();
+            EXPECT_EQ(ask(query, mesh.nearest(from), mesh.nearest(to), {.exact = true}).length,
+                      expected.length);
+            EXPECT_EQ(mesh.flow(0, mesh.nearest(from)).time,
+                      whole.mesh.flow(0, whole.mesh.nearest(from)).time);
+        }
+    }
+    EXPECT_GT(missing, 300);
+}
+
+TEST(NavStreaming, HoldsOnlyWhatIsLoadedAndRefusesOtherBytes) {
+    World world(to_input(draw_plan(std::vector<std::string>(32, std::string(32, '.')))));
+    Ledger ledger;
+    Streamed streamed(nav::write_tile_files(world.assembly.bytes, world.asset), ledger.allocator);
+    EXPECT_LT(streamed.resident.size() * 50, streamed.file.size());
+    const nav::TileInfo first = streamed.live.tile(0);
+    EXPECT_EQ(first.bounds, (Box{{0, 0, 0}, {8, 0, 8}}));
+    EXPECT_EQ(streamed.live.load_tile(5, streamed.part(first.offset, streamed.live.tile(5).size)),
+              Status::bad_checksum);
+    EXPECT_EQ(streamed.live.load_tile(0), Status::truncated);
+    Bytes damaged = streamed.part(first.offset, first.size);
+    damaged.back() ^= std::byte{1};
+    EXPECT_EQ(streamed.live.load_tile(0, damaged), Status::bad_checksum);
+    for (std::uint32_t tile = 0; tile < 16; ++tile) ASSERT_EQ(streamed.load(tile), Status::ok);
+    streamed.live.commit();
+    const std::size_t loaded = ledger.held;
+    streamed.live.focus({}, 0, 0, {});
+    streamed.live.commit();
+    EXPECT_EQ(loaded - ledger.held, streamed.file.size() - streamed.resident.size());
+}
+
+TEST(NavObstacles, SurviveAnyRefusalOfMemory) {
+    World world(with_radius(draw_plan({"................", "...1.....A......", "................"}), 0.2F));
+    for (int allowed = 0;; ++allowed) {
+        Ledger ledger{.allowed = allowed};
+        if (Result<nav::LiveMesh> live = nav::LiveMesh::create(world.asset, 0, ledger.allocator)) {
+            nav::Query query = *nav::Query::create(live->mesh());
+            const auto across = [&] {
+                return ask(query, live->mesh().nearest({1, 0, 1}), live->mesh().nearest({15, 0, 1})).status;
+            };
+            while (live->set_obstacle(1, {.position = {8, 0, 1.5F}, .radius = 2}) != Status::ok) continue;
+            while (live->commit() != Status::ok) EXPECT_NE(across(), PathStatus::complete);
+            EXPECT_EQ(across(), PathStatus::partial);
+            EXPECT_TRUE(is_sound(live->mesh()));
+        }
+        ASSERT_EQ(ledger.held, 0);
+        if (ledger.allowed >= 0) break;
+    }
 }
 
 TEST(NavSlices, GiveTheSamePathAsOneCall) {

@@ -1,3 +1,3 @@
 ovenbird_test(nav-level
-    SOURCES first_guess_test.cpp level_baker_test.cpp validation_test.cpp
+    SOURCES first_guess_test.cpp keep_test.cpp level_baker_test.cpp validation_test.cpp
     PRIVATE ovenbird_nav_level)
