@@ -49,6 +49,33 @@ static void tour_behaviour(File file) {
     ob_behaviour_close(asset);
 }
 
+// Sends an agent from one place to the other, while someone who stays behind listens for it.
+static void tour_crowd(const ob_nav* level, const ob_nav_overlay* overlay, const ob_nav_location* from,
+                       const ob_nav_location* to) {
+    const ob_crowd_options setup = {.overlay = overlay};
+    const ob_crowd_agent_options walker = {.link_speed = 200};
+    ob_crowd* crowd;
+    ob_crowd_id agent;
+    ob_crowd_agent_info info;
+    check(ob_crowd_create(level, 0, &setup, &crowd));
+    check(ob_crowd_add(crowd, from->position, &walker, &agent));
+    check(ob_crowd_move_to(crowd, agent, to->position, NULL));
+    check(ob_crowd_update(crowd, 1));
+    check(ob_crowd_agent(crowd, agent, &info));
+
+    ob_senses* senses;
+    ob_senses_heard heard;
+    check(ob_senses_create(level, 0, NULL, &senses));
+    check(ob_senses_hear(senses, from, info.location.position, 1000, &heard));
+    printf("senses: the steps are %s\n", heard.loudness > 0 ? "heard" : "not heard");
+    ob_senses_destroy(senses);
+
+    for (int step = 0; step < 600; ++step) check(ob_crowd_update(crowd, 0.1f));
+    check(ob_crowd_agent(crowd, agent, &info));
+    printf("crowd: %s\n", ob_crowd_state_name(info.state));
+    ob_crowd_destroy(crowd);
+}
+
 // Opens every gate, and walks from the level's first node to its last.
 static void tour_nav(File file) {
     ob_nav* level;
@@ -71,6 +98,7 @@ static void tour_nav(File file) {
         check(ob_nav_query_find_path(query, &from, &to, &how, points, COUNT(points), &path));
         printf("nav: %s to %s is %.0f cm\n", ob_nav_id(level, OB_NAV_NODES, 0),
                ob_nav_id(level, OB_NAV_NODES, nodes - 1), path.length);
+        if (path.status != OB_NAV_OFF_MESH) tour_crowd(level, overlay, &from, &to);
     }
 
     const ob_draw draw = {draw_shape, "nav"};

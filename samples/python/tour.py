@@ -14,7 +14,7 @@ from pathlib import Path
 ENGINE_UNREAL = 2
 SHAPE_LABEL = 2
 BEHAVIOUR_ACTIONS, PHASE_START, SUCCESS, RUNNING = 1, 0, 0, 2
-NAV_GATES, NAV_NODES = 2, 4
+NAV_GATES, NAV_NODES, NAV_OFF_MESH = 2, 4, 2
 QUEST_ELEMENTS, QUEST_EVENTS, QUEST_COMPLETED = 0, 1, 4
 RACE_CARS = 0
 RULES_RULES = 3
@@ -72,6 +72,29 @@ class PathPoint(Structure):
 
 class PathResult(Structure):
     _fields_ = [("status", c_int32), ("point_count", c_uint32), ("length", c_float), ("cost", c_float)]
+
+
+class CrowdOptions(Structure):
+    _fields_ = [("overlay", c_void_p), ("capacity", c_uint32), ("search_budget", c_uint32),
+                ("snap", c_float * 2)]
+
+
+class AgentOptions(Structure):
+    _fields_ = [("overlay", c_void_p), ("radius", c_float), ("max_speed", c_float),
+                ("max_acceleration", c_float), ("gate_stand_off", c_float), ("patience", c_float),
+                ("link_speed", c_float), ("turning_radius", c_float), ("waits_at_gates", c_bool),
+                ("firm", c_bool)]
+
+
+class AgentInfo(Structure):
+    _fields_ = [("id", c_uint64), ("other", c_uint64), ("index", c_uint32), ("location", Location),
+                ("velocity", Vec3), ("forward", Vec3), ("target", Vec3), ("link_exit", Vec3),
+                ("radius", c_float), ("remaining", c_float), ("state", c_int32), ("reason", c_int32),
+                ("gate", c_uint32), ("link", c_uint32), ("node", c_uint32), ("is_obstacle", c_bool)]
+
+
+class Heard(Structure):
+    _fields_ = [("loudness", c_float), ("distance", c_float), ("source", Vec3)]
 
 
 class QuestUpdate(Structure):
@@ -187,6 +210,24 @@ def tour_behaviour(ob: Library, data: bytes) -> None:
                 ob.do("population_tick", population, c_float(0.1))
 
 
+def tour_crowd(ob: Library, level: c_void_p, overlay: c_void_p, start: Location, goal: Location) -> None:
+    """Sends an agent from one place to the other, while someone who stays behind listens for it."""
+    with ob.create("crowd", level, 0, byref(CrowdOptions(overlay))) as crowd:
+        agent, info = c_uint64(), AgentInfo()
+        ob.call("crowd_add", crowd, start.position, byref(AgentOptions(link_speed=200)), byref(agent))
+        ob.call("crowd_move_to", crowd, agent, goal.position, None)
+        ob.call("crowd_update", crowd, c_float(1))
+        ob.call("crowd_agent", crowd, agent, byref(info))
+        with ob.create("senses", level, 0, None) as senses:
+            heard = Heard()
+            ob.call("senses_hear", senses, byref(start), info.location.position, c_float(1000), byref(heard))
+            print("senses: the steps are", "heard" if heard.loudness > 0 else "not heard")
+        for _ in range(600):
+            ob.call("crowd_update", crowd, c_float(0.1))
+        ob.call("crowd_agent", crowd, agent, byref(info))
+        print("crowd:", ob.text("crowd_state_name", info.state))
+
+
 def tour_nav(ob: Library, data: bytes) -> None:
     """Opens every gate, and walks from the level's first node to its last."""
     with (ob.open("nav", data) as level, ob.create("nav_overlay", level) as overlay,
@@ -202,6 +243,8 @@ def tour_nav(ob: Library, data: bytes) -> None:
                     points, len(points), byref(path))
             names = [ob.text("nav_id", level, NAV_NODES, node) for node in (0, last)]
             print(f"nav: {names[0]} to {names[1]} is {path.length:.0f} cm")
+            if path.status != NAV_OFF_MESH:
+                tour_crowd(ob, level, overlay, start, goal)
         draw = Draw(ShapeCallback(lambda user, shape: draw_shape("nav", shape.contents)))
         ob.call("nav_draw", level, 0, overlay, 0, byref(draw))
 
