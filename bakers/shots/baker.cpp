@@ -48,14 +48,14 @@ std::size_t asset_size(const source::ShotsFile& source) {
 
 Sets simulate_sets(const Plan& plan, Progress& progress) {
     const std::uint32_t shots = plan.source.training.shots;
-    const std::uint32_t held_out = std::clamp(shots / 50, 500U, 20'000U);
+    const auto share = [&](std::uint32_t divisor) { return std::clamp(shots / divisor, 500U, 20'000U); };
     Sets sets{limits_of(plan.source.strokes)};
     Progress quiet;
     sets.training = sample_examples(plan.table, sets.limits, shots, plan.seed, ShotSet::training, progress);
     if (sets.training.empty()) return sets;
     sets.validation =
-        sample_examples(plan.table, sets.limits, held_out, plan.seed, ShotSet::validation, quiet);
-    sets.test = sample_requests(plan.table, sets.limits, held_out, plan.seed, ShotSet::test, quiet);
+        sample_examples(plan.table, sets.limits, share(50), plan.seed, ShotSet::validation, quiet);
+    sets.test = sample_requests(plan.table, sets.limits, share(8), plan.seed, ShotSet::test, quiet);
     return sets;
 }
 
@@ -131,6 +131,17 @@ std::optional<source::ShotsFile> load_source(const std::filesystem::path& file,
     return source;
 }
 
+void check_size(const Plan& plan, Diagnostics& diagnostics) {
+    const source::ShotsFile& source = plan.source;
+    if (const std::size_t size = asset_size(source); size > source.quality.max_bytes) {
+        report(plan, diagnostics, "quality.max_bytes", "shots.too-large",
+               fmt::format(
+                   "the asset would take {} bytes, over \"quality.max_bytes\" of {}; raise that, or lower "
+                   "\"training.width\" or \"training.layers\"",
+                   size, source.quality.max_bytes));
+    }
+}
+
 std::optional<Plan> make_plan(source::ShotsFile source, const std::filesystem::path& file, std::string text,
                               FileProvider& files, Diagnostics& diagnostics) {
     const std::size_t errors_before = diagnostics.error_count();
@@ -140,13 +151,7 @@ std::optional<Plan> make_plan(source::ShotsFile source, const std::filesystem::p
                "a table without pockets can be simulated, but there are no pots to learn on it");
         return std::nullopt;
     }
-    if (const std::size_t size = asset_size(source); size > source.quality.max_bytes) {
-        report(plan, diagnostics, "quality.max_bytes", "shots.too-large",
-               fmt::format(
-                   "the asset would take {} bytes, over \"quality.max_bytes\" of {}; raise that, or lower "
-                   "\"training.width\" or \"training.layers\"",
-                   size, source.quality.max_bytes));
-    }
+    check_size(plan, diagnostics);
     if (!source.training.recorded.empty()) {
         const std::filesystem::path csv = source::resolve_path(file, source.training.recorded);
         if (const std::optional<Bytes> bytes = files.read(csv, diagnostics))

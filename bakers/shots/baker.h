@@ -22,6 +22,9 @@ std::optional<source::ShotsFile> load_source(const std::filesystem::path& file,
                                              std::span<const Setting> settings, FileProvider& files,
                                              std::string& text, Diagnostics& diagnostics);
 
+/// Holds the asset that a plan would give to the size that its source allows. `make_plan` does this.
+void check_size(const Plan& plan, Diagnostics& diagnostics);
+
 /// The source must have passed `check_shots_file`. It reads the recorded shots, if there are any.
 std::optional<Plan> make_plan(source::ShotsFile source, const std::filesystem::path& file, std::string text,
                               FileProvider& files, Diagnostics& diagnostics);

@@ -203,8 +203,9 @@ std::vector<MapTile> map_tiles(const Contents& contents, MapFigure figure) {
             const bool pots = figure == MapFigure::pot_rate;
             if (requests == 0 || (!pots && score.pot_rate == 0)) continue;
             const Point low{size.x * column, size.y * row};
-            const double goodness =
-                pots ? (score.pot_rate - 0.8) / 0.2 : 1.2 - 20 * score.median_error / contents.table.length;
+            const baked::shots::Score& overall = contents.report.raw;
+            const double goodness = 0.5 + (pots ? 4 * (score.pot_rate - overall.pot_rate)
+                                                : std::log2(overall.median_error / score.median_error) / 2);
             tiles.push_back({low, low + size, heat_colour(goodness),
                              pots ? fmt::format("{:.0f}", 100 * score.pot_rate)
                                   : fmt::format("{:.1f}", 100 * score.median_error)});

@@ -29,7 +29,8 @@ enum class MapFigure : std::uint8_t { pot_rate, error };
 struct MapTile {
     Point low;
     Point high;
-    std::uint32_t colour;  ///< 0xRRGGBB, from red for the worst through to blue.
+    std::uint32_t
+        colour;  ///< 0xRRGGBB: red where it is worse than over the whole table, and blue where better.
     std::string label;
 };
 

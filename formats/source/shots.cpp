@@ -13,10 +13,6 @@ namespace {
 
 using json::Fields;
 
-constexpr std::array<std::string_view, 9> kSections{"table",    "balls",          "cloth",
-                                                    "cushions", "corner_pockets", "side_pockets",
-                                                    "strokes",  "training",       "quality"};
-
 void add_table(shots::TableSpec& table, std::vector<ShotsNumber>& numbers) {
     const auto add = [&](std::string_view section, std::string_view key, double& value, std::string_view unit,
                          std::string_view help) {
@@ -42,7 +38,7 @@ void add_table(shots::TableSpec& table, std::vector<ShotsNumber>& numbers) {
     add("cushions", "friction", table.cushion_friction, "", "How much the cushion grips a spinning ball.");
     add("cushions", "height", table.cushion_height, "", "Of the nose, in ball diameters.");
     for (const auto& [section, pocket] :
-         {std::pair{kSections[4], &table.corner}, {kSections[5], &table.side}}) {
+         {std::pair{kShotsSections[4], &table.corner}, {kShotsSections[5], &table.side}}) {
         add(section, "mouth", pocket->mouth, "m", "The width of the opening.");
         add(section, "jaw_radius", pocket->jaw_radius, "m", "Rounds each end of the mouth.");
         add(section, "taper", pocket->taper, "°", "How much each facing closes in behind the mouth.");
@@ -88,17 +84,17 @@ std::vector<ShotsNumber> numbers_of(ShotsFile& file) {
     add("max_offset", strokes.max_offset, {0, 10}, "radii", "How far off centre the tip may strike.");
     add("max_cut", strokes.max_cut, {10, 85}, "°", "The thinnest cut to learn.");
     section = "training";
-    add("shots", training.shots, {500, 20e6}, "", "How many pots to simulate and learn from.");
-    add("epochs", training.epochs, {1, 1000}, "", "The most passes over them.");
-    add("width", training.width, {format::kWidthStep, format::kMaxWidth}, "",
+    add("shots", training.shots, {500, 20e6}, "shots", "How many pots to simulate and learn from.");
+    add("epochs", training.epochs, {1, 1000}, "epochs", "The most passes over them.");
+    add("width", training.width, {format::kWidthStep, format::kMaxWidth}, "units",
         "Units in each hidden layer: a multiple of 16.");
-    add("layers", training.layers, {1, format::kMaxHiddenLayers}, "", "Hidden layers.");
+    add("layers", training.layers, {1, format::kMaxHiddenLayers}, "layers", "Hidden layers.");
     add("learning_rate", training.learning_rate, {1e-9, 1e9}, "", "The largest step of a weight.");
-    add("seed", training.seed, {0, UINT32_MAX}, "", "For the shots and the first weights.");
+    add("seed", training.seed, {0, UINT32_MAX}, "#", "For the shots and the first weights.");
     section = "quality";
     add("pot_rate", quality.pot_rate, {0, 1}, "", "The bake fails if the first proposal pots less often.");
     add("finish_error", quality.finish_error, {0, 20}, "m", "Or if its median finish error is larger.");
-    add("max_bytes", quality.max_bytes, {1024, 1e7}, "", "Or if the asset is larger.");
+    add("max_bytes", quality.max_bytes, {1024, 1e7}, "bytes", "Or if the asset is larger.");
     return numbers;
 }
 
@@ -111,7 +107,7 @@ void read_shots_settings(Fields& top, ShotsFile& shots) {
         if (section == "table") fields.read("pockets", shots.table.pockets);
         if (section == "training") fields.read("recorded", shots.training.recorded);
     };
-    for (const std::string_view section : kSections)
+    for (const std::string_view section : kShotsSections)
         top.object(section, [&](Fields& fields) { read_section(fields, section); });
 }
 
@@ -174,7 +170,7 @@ bool check_shots_file(const ShotsFile& shots, std::string_view text, const std::
 std::string write_shots_file(const ShotsFile& shots) {
     ShotsFile copy = shots;
     json::Value top = start_document(shots.preamble, kShotsVersion);
-    for (const std::string_view section : kSections) {
+    for (const std::string_view section : kShotsSections) {
         json::Value members;
         for (const ShotsNumber& number : numbers_of(copy)) {
             if (number.section == section) members.set(number.key, number.get());

@@ -15,6 +15,10 @@ inline constexpr std::string_view kShotsSuffix = ".shots.json";
 inline constexpr std::uint32_t kShotsVersion = 1;
 inline constexpr std::size_t kMaxShotProfiles = 1000;
 
+inline constexpr std::array<std::string_view, 9> kShotsSections{"table",    "balls",          "cloth",
+                                                                "cushions", "corner_pockets", "side_pockets",
+                                                                "strokes",  "training",       "quality"};
+
 struct ShotStrokes {
     double min_speed = 0.4;
     double max_speed = 4;
@@ -69,7 +73,7 @@ struct ShotsNumber {
     std::string_view key;
     std::variant<double*, std::uint32_t*> value;
     json::Range range;
-    std::string_view unit;
+    std::string_view unit;  ///< Empty for a ratio.
     std::string_view help;
 
     std::string name() const { return std::string(section) + "." + std::string(key); }

@@ -4,6 +4,7 @@ add_subdirectory(senses)
 add_subdirectory(quest)
 add_subdirectory(sound)
 add_subdirectory(rules)
+add_subdirectory(shots)
 add_subdirectory(race)
 add_subdirectory(c)
 

@@ -1,0 +1,1 @@
+ovenbird_test(shots-runtime SOURCES physics_test.cpp player_test.cpp PRIVATE ovenbird::shots)
