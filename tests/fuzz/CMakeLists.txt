@@ -36,3 +36,7 @@ ovenbird_fuzzer(behaviour SOURCES behaviour.cpp RUNTIME behaviour
 ovenbird_fuzzer(track SOURCES track.cpp
     PARSERS formats/source/track.cpp formats/exchange/track_csv.cpp bakers/race/curve.cpp bakers/race/layout.cpp
     PRIVATE ovenbird_source)
+
+ovenbird_fuzzer(shots SOURCES shots.cpp RUNTIME shots
+    PARSERS formats/source/shots.cpp bakers/shots/recorded.cpp
+    PRIVATE ovenbird_shots)

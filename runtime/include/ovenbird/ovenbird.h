@@ -9,4 +9,5 @@
 #include <ovenbird/c/race.h>
 #include <ovenbird/c/rules.h>
 #include <ovenbird/c/senses.h>
+#include <ovenbird/c/shots.h>
 #include <ovenbird/c/sound.h>

@@ -10,6 +10,7 @@ ovenbird_runtime_part(c
         race.cpp
         rules.cpp
         senses.cpp
+        shots.cpp
         sound.cpp
     PUBLIC ${kinds})
 set_source_files_properties(core.cpp PROPERTIES COMPILE_DEFINITIONS OVENBIRD_VERSION="${PROJECT_VERSION}")
