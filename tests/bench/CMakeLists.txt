@@ -27,3 +27,6 @@ target_compile_definitions(bench-ship PRIVATE
     "OVENBIRD_SAMPLES=\"${PROJECT_SOURCE_DIR}/samples\"" "OVENBIRD_SCRATCH=\"${PROJECT_BINARY_DIR}/bench-ship\"")
 ovenbird_program(bench-race-driver SOURCES race_driver_bench.cpp PRIVATE ovenbird_race TBB::tbb)
 ovenbird_program(bench-behaviour SOURCES behaviour_bench.cpp PRIVATE ovenbird_test_behaviour)
+find_library(OVENBIRD_FANN floatfann REQUIRED)
+ovenbird_program(bench-shots SOURCES shots_bench.cpp PRIVATE ovenbird_shots TBB::tbb ${OVENBIRD_FANN})
+target_compile_definitions(bench-shots PRIVATE "OVENBIRD_SAMPLE=\"${PROJECT_SOURCE_DIR}/samples/billiards/pool.shots.json\"")
