@@ -35,6 +35,7 @@ add_subdirectory(sound)
 add_subdirectory(plot)
 add_subdirectory(conditions)
 add_subdirectory(rules)
+add_subdirectory(shots)
 add_subdirectory(race)
 
 ovenbird_library(ovenbird_editor_kinds
@@ -46,5 +47,6 @@ ovenbird_library(ovenbird_editor_kinds
         ovenbird_editor_quest
         ovenbird_editor_race
         ovenbird_editor_rules
+        ovenbird_editor_shots
 )
 ovenbird_program(ovenbird-editor SOURCES main.cpp PRIVATE ovenbird_editor_kinds)

@@ -6,13 +6,14 @@
 #include "editor/quest/quest_editor.h"
 #include "editor/race/kind.h"
 #include "editor/rules/rules_editor.h"
+#include "editor/shots/shots_editor.h"
 #include "editor/sound/kind.h"
 
 namespace ovenbird::editor {
 
 std::span<const EditorKind> editor_kinds() {
     static const std::vector<EditorKind> kKinds{
-        level_editor(), kQuestEditor, kRulesEditor, sound_editor(), track_editor(),
+        level_editor(), kQuestEditor, kRulesEditor, sound_editor(), track_editor(), kShotsEditor,
     };
     return kKinds;
 }

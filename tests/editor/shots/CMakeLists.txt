@@ -1,0 +1,1 @@
+ovenbird_editor_test(editor-shots SOURCES shots_editor_test.cpp PRIVATE ovenbird_editor_shots)
