@@ -1,7 +1,7 @@
 #include "bakers/race/baker.h"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
+#include <tbb/task_group.h>
 
 #include <numbers>
 
@@ -276,15 +276,22 @@ private:
         baked.racing = baked_line(line);
         if (request_.options.check_only) return true;
 
-        if (!tune(car)) return false;
-        if (!settings_.overtaking) return true;
-        progress.report("overtaking", 0);
-        tbb::parallel_for(0, 2, [&](int index) {
-            const Curve curve =
-                overtaking_line(course, racing, index == 0 ? 1 : -1, baked.car.width, progress);
-            (index == 0 ? baked.left : baked.right) = baked_line(time_line(course, curve));
-        });
-        return progress.report("overtaking", 1);
+        // The driver needs only the racing line, and leaves a core idle at times.
+        std::array<race::BakedLine, 2> sides;
+        tbb::task_group overtaking;
+        for (std::size_t index = 0; index < sides.size() && settings_.overtaking; ++index) {
+            overtaking.run([&, index] {
+                const Curve curve =
+                    overtaking_line(course, racing, index == 0 ? 1 : -1, baked.car.width, progress);
+                sides[index] = baked_line(time_line(course, curve));
+            });
+        }
+        const bool tuned = tune(car);
+        if (tuned) progress.report("overtaking", 0);
+        overtaking.wait();
+        baked.left = std::move(sides[0]);
+        baked.right = std::move(sides[1]);
+        return tuned && progress.report("overtaking", 1);
     }
 
     bool tune(const TrackCar& car) {
