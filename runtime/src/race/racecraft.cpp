@@ -173,7 +173,8 @@ bool Turn::can_change_to(int lane) const {
     for (const float share : {0.0F, 0.5F, 1.0F}) {
         const format::Lane then = lane_at(ahead(share * lasts * speed_), lane);
         const float speed = std::min(then.target * pace_, speed_ + share * lasts * push);
-        if (squared(speed) * std::abs(then.curvature) > 0.7F * grip_.lateral) return false;
+        if (squared(speed) * std::abs(then.curvature) > (lane == 0 ? 0.7F : 0.9F) * grip_.lateral)
+            return false;
     }
     return true;
 }
@@ -235,7 +236,7 @@ void Turn::race(std::span<const Rival> nearby) {
     }
     self_.lane_hold_ -= seconds_;
     if (self_.pit_ >= Driver::Pit::entering) return;
-    if (wishes.outpaced) pace_ *= kYieldingPace;
+    if (wishes.outpaced || (wishes.yield_side != 0 && self_.lane_ == 0)) pace_ *= kYieldingPace;
     Activity activity = self_.activity_;
     if (wishes.room_side != 0) {
         change_to(wishes.room_side);
