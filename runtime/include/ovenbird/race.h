@@ -101,6 +101,7 @@ private:
     const baked::race::Track* track_ = nullptr;
     const baked::race::Point* points_ = nullptr;
     std::uint32_t count_ = 0;
+    float density_ = 0;      ///< Points to a metre.
     float road_length_ = 0;  ///< 0 on an open road.
     bool closed_ = false;
 };
@@ -220,6 +221,7 @@ private:
     std::uint32_t laps_ = 0;
     std::uint32_t hint_ = 0;
     float distance_ = 0;
+    float stride_ = 0;  ///< The last move, as a guess at the next.
     float offset_ = 0;
     float clearance_ = 0;
     bool in_pit_lane_ = false;

@@ -84,7 +84,8 @@ public:
     /// Searches the whole road for the car.
     Driver(const CarClass& car_class, const CarState& state, const DriverOptions& options = {});
 
-    /// Call it 30 times a second or more, and for a model car 60. A state that is not finite gets the brake.
+    /// Call it 30 times a second or more, and for a model car 60. It heeds `nearby` 12 times a second. A
+    /// state that is not finite gets the brake.
     Controls update(const CarState& state, float seconds, std::span<const Rival> nearby = {});
     /// Slot mode, in place of `update` and the physics, for a car out of sight: moves it along the line at
     /// the driver's pace, by up to a second. Switch either way at any time.
@@ -113,10 +114,22 @@ private:
     friend class Turn;
     enum class Pit : std::uint8_t { no, wanted, entering, inside };
 
+    /// What the last look at the other cars decided.
+    struct Outlook {
+        float speed_limit = INFINITY;
+        float leftmost = INFINITY;  ///< The shifts that they leave free.
+        float rightmost = -INFINITY;
+        float pace = 1;
+        Activity activity = Activity::racing;
+        bool blocked = false;
+    };
+
     CarClass class_;
     Tracker tracker_;
     DriverOptions options_;
     Random random_;
+    Outlook outlook_;
+    float next_look_ = 0;
     std::uint32_t hint_ = 0;
     float distance_ = 0;    ///< Along the racing line, or the pit lane when in it.
     std::int8_t lane_ = 0;  ///< 1 is the left line, 0 the racing line and -1 the right.

@@ -166,7 +166,7 @@ void Turn::get_unstuck(Controls& controls) {
                     .reverse = true};
         return;
     }
-    const bool trying = controls.throttle > 0 || (blocked_ && !in_pit());
+    const bool trying = controls.throttle > 0 || (outlook_.blocked && !in_pit());
     self_.stuck_time_ = trying && speed_ < creep_ / 5 ? self_.stuck_time_ + seconds_ : 0;
     if (self_.stuck_time_ < kSecondsUntilStuck * beat_) return;
     self_.stuck_time_ = 0;

@@ -72,6 +72,9 @@ void Driver::relocate(const CarState& state) {
     shift_ = at.offset;
     lane_ = 0;
     shift_rate_ = stuck_time_ = reverse_time_ = 0;
+    outlook_ = {};
+    // Cars in different places look about them in different frames.
+    next_look_ = -kSecondsBetweenLooks * beat_of(class_.car()) * Random(at.index).uniform();
 }
 
 void Driver::set_skill(float skill) {
@@ -124,6 +127,7 @@ Turn::Turn(Driver& driver, const CarState& state, float seconds)
       car_(driver.class_.car()),
       gains_(Parts::gains(driver.class_)),
       state_(state),
+      outlook_(driver.outlook_),
       seconds_(seconds),
       beat_(beat_of(car_)),
       speed_(plan_length(state.velocity)),
@@ -150,18 +154,6 @@ void Turn::look(float distance) {
     along_ = state_.velocity.x * foot_.along_x - state_.velocity.z * foot_.along_y;
     across_ = -state_.velocity.z * foot_.along_x - state_.velocity.x * foot_.along_y;
     heading_ = shorter_way(state_.heading - std::atan2(foot_.along_y, foot_.along_x), kFullTurn);
-}
-
-format::Lane Turn::lane_at(const Spot& spot, int lane) const {
-    if (in_pit()) return {0, 0, spot[&Point::curvature], spot[&Point::speed]};
-    if (lane == 0) {
-        const float* targets = Parts::targets(self_.class_) + spot.index;
-        return {0, 0, spot[&Point::curvature], mix(targets[0], targets[1], spot.share)};
-    }
-    const format::Lane* lanes = Parts::lanes(self_.class_) + 2 * std::size_t{spot.index} + (lane > 0 ? 0 : 1);
-    return {mix(lanes[0].offset, lanes[2].offset, spot.share), mix(lanes[0].turn, lanes[2].turn, spot.share),
-            mix(lanes[0].curvature, lanes[2].curvature, spot.share),
-            mix(lanes[0].target, lanes[2].target, spot.share)};
 }
 
 void Turn::update_mood() {

@@ -27,50 +27,16 @@ float gap_squared(const Point& point, float x, float y) {
     return squared(static_cast<float>(point.x) - x) + squared(static_cast<float>(point.y) - y);
 }
 
-}  // namespace
-
-Line Parts::line(std::span<const Point> points, bool closed, float road_length, const format::Track* track) {
-    Line line;
-    if (points.empty()) return line;
-    line.track_ = track;
-    line.points_ = points.data();
-    line.count_ = static_cast<std::uint32_t>(points.size());
-    line.road_length_ = road_length;
-    line.closed_ = closed;
-    return line;
-}
-
-Spot Parts::spot(const Line& line, float distance, std::uint32_t hint) {
-    const Point* points = line.points_;
-    const std::uint32_t last = line.count_ - 2;
-    const float length = points[last + 1].distance;
-    if (!(distance >= 0 && distance < length))
-        distance = line.closed_ ? within_lap(distance, length) : bounded(distance, 0, length);
-    // Points are about evenly spaced, so one stride from the hint seldom misses.
-    std::uint32_t index = std::min(hint, last);
-    const float stride =
-        (distance - points[index].distance) / (points[index + 1].distance - points[index].distance);
-    index =
-        static_cast<std::uint32_t>(bounded(static_cast<float>(index) + stride, 0, static_cast<float>(last)));
-    if (index > 0 && distance < points[index].distance) --index;
-    if (index < last && distance > points[index + 1].distance) ++index;
-    if (distance < points[index].distance || distance > points[index + 1].distance)
-        index = interval_of(Parts::points(line), &Point::distance, distance);
-    const Point* from = points + index;
-    return {from, index, (distance - from[0].distance) / (from[1].distance - from[0].distance), distance};
-}
-
-Foot Parts::foot(const Line& line, float distance, std::uint32_t hint) {
-    Foot foot{spot(line, distance, hint)};
+inline Foot foot_at(const Spot& spot) {
+    Foot foot{spot};
     const Point& from = foot.from[0];
     const Point& to = foot.from[1];
     const float along_x = foot[&Point::along_x];
     const float along_y = foot[&Point::along_y];
-    const float size = std::sqrt(squared(along_x) + squared(along_y));
-    if (size > 1e-3F) {
-        foot.along_x = along_x / size;
-        foot.along_y = along_y / size;
-    }
+    // One step of Newton's method makes it a unit again, as it is nearly one.
+    const float stretch = 1.5F - (squared(along_x) + squared(along_y)) / 2;
+    foot.along_x = along_x * stretch;
+    foot.along_y = along_y * stretch;
     // The arc bulges from its chord by this much.
     const float turn = from.along_x * to.along_y - from.along_y * to.along_x;
     const float bulge = turn * (to.distance - from.distance) * foot.share * (1 - foot.share) / 2;
@@ -79,19 +45,64 @@ Foot Parts::foot(const Line& line, float distance, std::uint32_t hint) {
     return foot;
 }
 
+}  // namespace
+
+Line Parts::line(std::span<const Point> points, bool closed, float road_length, const format::Track* track) {
+    Line line;
+    if (points.empty()) return line;
+    line.track_ = track;
+    line.points_ = points.data();
+    line.count_ = static_cast<std::uint32_t>(points.size());
+    line.density_ = static_cast<float>(points.size() - 1) / points.back().distance;
+    line.road_length_ = road_length;
+    line.closed_ = closed;
+    return line;
+}
+
+Parts::Place Parts::find(const Line& line, float distance, std::uint32_t guess) {
+    guess = distance < line.points_[guess].distance ? guess - 1 : guess + 1;
+    if (guess < line.count_ - 1 && distance >= line.points_[guess].distance &&
+        distance < line.points_[guess + 1].distance)
+        return {guess, distance};
+    distance = line.closed_ ? within_lap(distance, line.length()) : bounded(distance, 0, line.length());
+    return {interval_of(points(line), &Point::distance, distance), distance};
+}
+
+Foot Parts::foot(const Line& line, float distance, std::uint32_t hint) {
+    return foot_at(spot(line, distance, hint));
+}
+
 Foot Parts::project(const Line& line, float x, float y, float distance, std::uint32_t hint) {
     constexpr int kMaxSteps = 24;
     for (int steps = 1;; ++steps) {
-        Foot at = foot(line, distance, hint);
+        Foot at = foot_at(spot(line, distance, hint));
         at.beyond = (x - at.x) * at.along_x + (y - at.y) * at.along_y;
         at.offset = (y - at.y) * at.along_x - (x - at.x) * at.along_y;
         const float spacing = at.from[1].distance - at.from[0].distance;
         const bool at_end = !line.closed_ && at.distance == (at.beyond < 0 ? 0 : line.length());
-        if (at_end || steps == kMaxSteps || std::abs(at.beyond) < 2e-3F * spacing) return at;
+        if (at_end || steps == kMaxSteps) return at;
         // Newton's step, kept short enough that it cannot leave the bend.
         const float curvature = at[&Point::curvature];
+        const float step = at.beyond / std::max(0.4F, 1 - curvature * at.offset);
+        const float turn = curvature * step;
+        distance = at.distance + step;
+        if (std::abs(step) < spacing / 2 && std::abs(turn) < 0.01F && distance >= 0 &&
+            distance < line.length()) {
+            // A step this short follows the arc well enough without another look.
+            at.offset -= turn * at.beyond / 2;
+            at.beyond = 0;
+            at.share = bounded(at.share + step / spacing, 0, 1);
+            at.distance = distance;
+            at.x += step * at.along_x;
+            at.y += step * at.along_y;
+            const float along_x = at.along_x;
+            at.along_x -= turn * at.along_y;
+            at.along_y += turn * along_x;
+            return at;
+        }
+        if (std::abs(step) < 1e-3F * spacing) return at;
         const float most = std::min(16 * spacing, 0.5F / (std::abs(curvature) + 1e-6F));
-        distance = at.distance + bounded(at.beyond / std::max(0.4F, 1 - curvature * at.offset), -most, most);
+        distance = at.distance + bounded(step, -most, most);
         hint = at.index;
     }
 }

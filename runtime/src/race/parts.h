@@ -89,7 +89,19 @@ struct Parts {
     static float lap_length(const Line& line) { return line.road_length_; }
 
     // These need a line that is not empty. `hint` is the index of a spot near by, and only saves time.
-    static Spot spot(const Line& line, float distance, std::uint32_t hint);
+    static Spot spot(const Line& line, float distance, std::uint32_t hint) {
+        // Points are about evenly spaced, so one stride from the hint seldom misses.
+        const format::Point* points = line.points_;
+        const std::uint32_t last = line.count_ - 2;
+        hint = std::min(hint, last);
+        const float guess = static_cast<float>(hint) + (distance - points[hint].distance) * line.density_;
+        Place place{static_cast<std::uint32_t>(bounded(guess, 0, static_cast<float>(last))), distance};
+        if (!(distance >= points[place.index].distance && distance < points[place.index + 1].distance))
+            place = find(line, distance, place.index);
+        const format::Point* from = points + place.index;
+        return {from, place.index,
+                (place.distance - from[0].distance) / (from[1].distance - from[0].distance), place.distance};
+    }
     static Foot foot(const Line& line, float distance, std::uint32_t hint);
     /// The nearest foot that is reached by going downhill from `distance`.
     static Foot project(const Line& line, float x, float y, float distance, std::uint32_t hint);
@@ -106,6 +118,13 @@ struct Parts {
         car_class.gains_ = gains;
         car_class.targets_ = targets;
     }
+
+private:
+    struct Place {
+        std::uint32_t index;
+        float distance;
+    };
+    static Place find(const Line& line, float distance, std::uint32_t guess);
 };
 
 }  // namespace ovenbird::race

@@ -25,7 +25,15 @@ float speed_to_reach(float speed, float braking, float metres) {
 
 void Turn::plan(std::span<const Rival> nearby) {
     if (self_.pit_ != Driver::Pit::no) use_pit_lane();
-    race(nearby);
+    self_.lane_hold_ -= seconds_;
+    self_.next_look_ -= seconds_;
+    if (self_.next_look_ <= 0) {
+        self_.next_look_ = std::max(0.0F, self_.next_look_ + kSecondsBetweenLooks * beat_);
+        race(nearby);
+    }
+    speed_limit_ = std::min(speed_limit_, outlook_.speed_limit);
+    pace_ *= outlook_.pace;
+    if (self_.activity_ == Activity::racing) self_.activity_ = outlook_.activity;
     if (!in_pit() && !line().closed() && self_.tracker_.laps() > 0) {
         speed_limit_ = 0;
         self_.activity_ = Activity::stopped;
@@ -40,6 +48,7 @@ void Turn::use_pit_lane() {
         self_.pit_ = pit;
         self_.lane_ = 0;
         look(distance);
+        outlook_ = {};
         self_.shift_ = foot_.offset;
         self_.shift_rate_ = across_;
     };
@@ -65,10 +74,10 @@ void Turn::use_pit_lane() {
     if (self_.pit_ == Pit::wanted) {
         // Too late to slow down or to cross the road, and it waits for the next lap.
         const bool in_time = speed_ < limit && to_go > beat_ * speed_;
-        const bool near =
+        const bool within =
             speed_ > speed_to_reach(entry.speed, grip_.braking, std::max(0.0F, to_go - 3 * beat_ * speed_)) ||
             to_go < 4 * beat_ * speed_;
-        if (!in_time || !near) return;
+        if (!in_time || !within) return;
         self_.pit_ = Pit::entering;
     }
     self_.activity_ = Activity::pitting;
@@ -89,7 +98,12 @@ void Turn::use_pit_lane() {
 std::optional<Turn::Seen> Turn::see(const Rival& rival) const {
     const float apart =
         shorter_way(rival.road_distance - self_.tracker_.distance(), Parts::lap_length(line()));
-    const float horizon = 4 * car_.length + speed_ * (beat_ + speed_ / (2 * kGentleBraking * grip_.braking));
+    // Far enough to slow to its speed along the road, even if it is sliding or about to brake.
+    const float along =
+        0.8F * std::max(0.0F, dot(rival.velocity, state_.velocity)) / std::max(speed_, creep_);
+    const float slowing =
+        std::max(0.0F, squared(speed_) - squared(along)) / (2 * kGentleBraking * grip_.braking);
+    const float horizon = 4 * car_.length + 0.6F * speed_ * beat_ + slowing;
     if (!(apart < horizon && apart > -4 * car_.length - 0.5F * beat_ * speed_) || !is_sane(rival.position) ||
         !is_sane(rival.velocity) || rival.position == state_.position) {
         return std::nullopt;
@@ -125,10 +139,10 @@ void Turn::keep_behind(const Seen& rival) {
                        std::max(creep_, lane_at(rival.spot, 0).target);
     float limit = speed_to_reach(speed * std::min(1.0F, next), grip_.braking, gap - wanted_gap);
     if (speed < creep_ && gap > 0.15F * car_.length && !in_pit()) limit = std::max(limit, creep_);
-    if (limit >= speed_limit_) return;
-    speed_limit_ = limit;
-    blocked_ = speed < creep_ / 5;
-    if (limit < speed_ + creep_ && self_.activity_ == Activity::racing) self_.activity_ = Activity::following;
+    if (limit >= outlook_.speed_limit) return;
+    outlook_.speed_limit = limit;
+    outlook_.blocked = speed < creep_ / 5;
+    if (limit < speed_ + creep_) outlook_.activity = Activity::following;
 }
 
 void Turn::keep_clear(const Seen& rival, int side) {
@@ -136,9 +150,9 @@ void Turn::keep_clear(const Seen& rival, int side) {
     const float now = foot_.offset - lane_.offset + rival.beside;
     const float soon = now + (rival.drift + self_.shift_rate_) * 0.4F * beat_;
     if (side > 0) {
-        rightmost_ = std::max(rightmost_, std::max(now, soon) + clear);
+        outlook_.rightmost = std::max(outlook_.rightmost, std::max(now, soon) + clear);
     } else {
-        leftmost_ = std::min(leftmost_, std::min(now, soon) - clear);
+        outlook_.leftmost = std::min(outlook_.leftmost, std::min(now, soon) - clear);
     }
 }
 
@@ -172,7 +186,7 @@ bool Turn::can_change_to(int lane) const {
     if (crossing < 0.5F * car_.width) return true;
     for (const float share : {0.0F, 0.5F, 1.0F}) {
         const format::Lane then = lane_at(ahead(share * lasts * speed_), lane);
-        const float speed = std::min(then.target * pace_, speed_ + share * lasts * push);
+        const float speed = std::min(then.target * pace_ * outlook_.pace, speed_ + share * lasts * push);
         if (squared(speed) * std::abs(then.curvature) > (lane == 0 ? 0.7F : 0.9F) * grip_.lateral)
             return false;
     }
@@ -182,7 +196,8 @@ bool Turn::can_change_to(int lane) const {
 void Turn::change_to(int lane) {
     self_.lane_hold_ = kLaneHold * beat_;
     const format::Lane next = lane_at(foot_, lane);
-    for (float* shift : {&self_.shift_, &leftmost_, &rightmost_}) *shift += lane_.offset - next.offset;
+    for (float* shift : {&self_.shift_, &outlook_.leftmost, &outlook_.rightmost})
+        *shift += lane_.offset - next.offset;
     self_.shift_rate_ += along_ * (lane_.turn - next.turn);
     self_.lane_ = static_cast<std::int8_t>(lane);
     lane_ = next;
@@ -199,8 +214,8 @@ void Turn::weigh(const Seen& rival, Wishes& wishes) {
     const bool overlapping =
         std::min(rival.ahead, soon) < 1.5F * rival.reach && std::max(rival.ahead, soon) > -2.5F * rival.reach;
     const int away = rival.beside < 0 ? 1 : -1;
-    const float near = 2 * rival.reach + kAttackWithin * speed_ * beat_;
-    if (rival.edge < -kLeastEdge && abreast && rival.ahead < rival.reach && rival.ahead > -near && !stalled)
+    const float within = 2 * rival.reach + kAttackWithin * speed_ * beat_;
+    if (rival.edge < -kLeastEdge && abreast && rival.ahead < rival.reach && rival.ahead > -within && !stalled)
         wishes.outpaced = true;
     if (std::abs(rival.ahead) < rival.reach || (overlapping && abreast)) {
         keep_clear(rival, away);
@@ -213,12 +228,13 @@ void Turn::weigh(const Seen& rival, Wishes& wishes) {
         const bool quicker = rival.known
                                  ? rival.edge > kLeastEdge || (rival.speed < 0.6F * usual && closing > creep_)
                                  : rival.speed < 0.985F * pace_ * usual || self_.lane_ != 0;
-        if (!(quicker || stalled) || rival.ahead > std::min(wishes.nearest_ahead, near + 3 * closing * beat_))
+        if (!(quicker || stalled) ||
+            rival.ahead > std::min(wishes.nearest_ahead, within + 3 * closing * beat_))
             return;
         wishes.nearest_ahead = rival.ahead;
         wishes.attack_side = passing_side(rival);
         if (stalled && wishes.attack_side != 0) keep_clear(rival, wishes.attack_side);
-    } else if (rival.edge < -kLeastEdge && -rival.ahead < std::min(near, wishes.nearest_behind)) {
+    } else if (rival.edge < -kLeastEdge && -rival.ahead < std::min(within, wishes.nearest_behind)) {
         wishes.nearest_behind = -rival.ahead;
         wishes.yield_side = abreast            ? away
                             : self_.lane_ != 0 ? self_.lane_
@@ -227,6 +243,7 @@ void Turn::weigh(const Seen& rival, Wishes& wishes) {
 }
 
 void Turn::race(std::span<const Rival> nearby) {
+    outlook_ = {};
     Wishes wishes;
     for (const Rival& other : nearby) {
         const std::optional<Seen> rival = see(other);
@@ -234,10 +251,9 @@ void Turn::race(std::span<const Rival> nearby) {
         if (rival->ahead > 0.5F * rival->reach) keep_behind(*rival);
         if (!in_pit()) weigh(*rival, wishes);
     }
-    self_.lane_hold_ -= seconds_;
     if (self_.pit_ >= Driver::Pit::entering) return;
-    if (wishes.outpaced || (wishes.yield_side != 0 && self_.lane_ == 0)) pace_ *= kYieldingPace;
-    Activity activity = self_.activity_;
+    if (wishes.outpaced || (wishes.yield_side != 0 && self_.lane_ == 0)) outlook_.pace = kYieldingPace;
+    Activity& activity = outlook_.activity;
     if (wishes.room_side != 0) {
         change_to(wishes.room_side);
         activity = wishes.outpaced || wishes.yield_side != 0 ? Activity::giving_room : Activity::overtaking;
@@ -248,7 +264,6 @@ void Turn::race(std::span<const Rival> nearby) {
         if (side != 0 && side == self_.lane_)
             activity = wishes.attack_side != 0 ? Activity::overtaking : Activity::giving_room;
     }
-    self_.activity_ = activity;
 }
 
 void Turn::stay_on_road(float& acceleration) {
@@ -274,8 +289,9 @@ void Turn::stay_on_road(float& acceleration) {
 }
 
 void Turn::move_shift() {
-    float wanted =
-        rightmost_ > leftmost_ ? (rightmost_ + leftmost_) / 2 : bounded(wanted_shift_, rightmost_, leftmost_);
+    float wanted = outlook_.rightmost > outlook_.leftmost
+                       ? (outlook_.rightmost + outlook_.leftmost) / 2
+                       : bounded(wanted_shift_, outlook_.rightmost, outlook_.leftmost);
     const float keep = kEdgeRoom * car_.width;
     wanted = bounded(wanted, std::min(0.0F, keep - foot_[&Point::room_right] - lane_.offset),
                      std::max(0.0F, foot_[&Point::room_left] - keep - lane_.offset));

@@ -46,7 +46,11 @@ double Tracker::travelled() const {
 }
 
 void Tracker::update(Vec3 position) {
-    if (is_sane(position)) settle(position, distance_);
+    if (!is_sane(position)) return;
+    const float before = distance_;
+    settle(position, distance_ + stride_);
+    const float most = 4 * road_.length() / static_cast<float>(road_.point_count());
+    stride_ = bounded(shorter_way(distance_ - before, Parts::lap_length(road_)), -most, most);
 }
 
 void Tracker::relocate(Vec3 position, float heading) {

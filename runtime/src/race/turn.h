@@ -8,6 +8,8 @@
 
 namespace ovenbird::race {
 
+inline constexpr float kSecondsBetweenLooks = 1.0F / 12;  ///< At the other cars, for the default car.
+
 /// The angle from a car's heading to its course, where the rear tyres use a share of their grip.
 float steady_slip(const CarClass& car_class, float curvature, float grip_used);
 
@@ -78,6 +80,7 @@ private:
     const Car& car_;
     const format::Gains& gains_;
     const CarState& state_;
+    Driver::Outlook& outlook_;
     float seconds_;
     float beat_;
     float speed_;
@@ -93,15 +96,24 @@ private:
 
     float speed_limit_ = INFINITY;
     float wanted_shift_ = 0;
-    float leftmost_ = INFINITY;  ///< The shifts that other cars leave free.
-    float rightmost_ = -INFINITY;
     float shift_acceleration_ = 0;
-    bool blocked_ = false;
 
     float error_ = 0;  ///< From the path to the car.
     float course_error_ = 0;
     float cornering_ = 0;  ///< The share of grip asked for, with its sign.
     float sliding_ = 0;    ///< From 0 to 1.
 };
+
+inline format::Lane Turn::lane_at(const Spot& spot, int lane) const {
+    if (in_pit()) return {0, 0, spot[&format::Point::curvature], spot[&format::Point::speed]};
+    if (lane == 0) {
+        const float* targets = Parts::targets(self_.class_) + spot.index;
+        return {0, 0, spot[&format::Point::curvature], mix(targets[0], targets[1], spot.share)};
+    }
+    const format::Lane* lanes = Parts::lanes(self_.class_) + 2 * std::size_t{spot.index} + (lane > 0 ? 0 : 1);
+    return {mix(lanes[0].offset, lanes[2].offset, spot.share), mix(lanes[0].turn, lanes[2].turn, spot.share),
+            mix(lanes[0].curvature, lanes[2].curvature, spot.share),
+            mix(lanes[0].target, lanes[2].target, spot.share)};
+}
 
 }  // namespace ovenbird::race
