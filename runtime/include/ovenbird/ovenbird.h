@@ -5,6 +5,7 @@
 #include <ovenbird/c/core.h>
 #include <ovenbird/c/crowd.h>
 #include <ovenbird/c/nav.h>
+#include <ovenbird/c/nav_world.h>
 #include <ovenbird/c/quest.h>
 #include <ovenbird/c/race.h>
 #include <ovenbird/c/rules.h>

@@ -6,6 +6,7 @@ ovenbird_runtime_part(c
         core.cpp
         crowd.cpp
         nav.cpp
+        nav_world.cpp
         quest.cpp
         race.cpp
         rules.cpp

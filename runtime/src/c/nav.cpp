@@ -9,7 +9,8 @@ namespace ovenbird::c {
 
 std::optional<nav::Mesh> mesh_of(const ob_nav* level, std::uint32_t profile) {
     if (level == nullptr || profile >= level->value.profile_count()) return std::nullopt;
-    return level->value.mesh(profile);
+    const nav::LiveMesh* live = profile < level->live.size() ? level->live[profile] : nullptr;
+    return live != nullptr ? live->mesh() : level->value.mesh(profile);
 }
 
 nav::Location location_in(const Context& context, const ob_nav_location* location) {

@@ -2,17 +2,24 @@
 #pragma once
 
 #include <ovenbird/c/nav.h>
+#include <ovenbird/nav_live.h>
 #include <ovenbird/nav_query.h>
 
 #include "runtime/src/c/bridge.h"
 
-struct ob_nav : ovenbird::c::Handle<ovenbird::nav::Asset> {};
+struct ob_nav : ovenbird::c::Handle<ovenbird::nav::Asset> {
+    ~ob_nav() {
+        for (ovenbird::nav::LiveMesh* mesh : live) ovenbird::destroy_object(allocator, mesh);
+    }
+
+    ovenbird::Buffer<ovenbird::nav::LiveMesh*> live = {};  ///< For each profile, or empty.
+};
 struct ob_nav_overlay : ovenbird::c::Handle<ovenbird::nav::Overlay> {};
 struct ob_nav_query : ovenbird::c::Handle<ovenbird::nav::Query> {};
 
 namespace ovenbird::c {
 
-/// Nothing without the asset or the profile.
+/// The live one, if there is one. Nothing without the asset or the profile.
 std::optional<nav::Mesh> mesh_of(const ob_nav* level, std::uint32_t profile);
 
 inline const nav::Overlay* overlay_in(const ob_nav_overlay* overlay) {
