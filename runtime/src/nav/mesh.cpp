@@ -41,7 +41,8 @@ TileView::TileView(std::int32_t tile_x, std::int32_t tile_z, const std::uint32_t
 }
 
 TileView TileView::absent(std::int32_t tile_x, std::int32_t tile_z) {
-    static constexpr std::array<std::uint32_t, stored::BlockLayout(stored::BlockHeader{}).end / 4> kEmpty{};
+    static constexpr std::array<std::uint32_t, (sizeof(stored::BlockHeader) + sizeof(stored::Polygon)) / 4>
+        kEmpty{};
     TileView view(tile_x, tile_z, kEmpty.data());
     view.missing = true;
     return view;
