@@ -4,6 +4,7 @@ if(OVENBIRD_TOOLS)
     ovenbird_program(sample-duel SOURCES duel/duel.cpp PRIVATE nlohmann_json::nlohmann_json)
     ovenbird_compile_quickly(sample-duel)
     ovenbird_program(sample-van SOURCES van/van.cpp PRIVATE nlohmann_json::nlohmann_json)
+    add_subdirectory(game)
 endif()
 
 # One C99 program, linked both ways.
