@@ -33,15 +33,15 @@ set_target_properties(ovenbird_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVE
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_OBJCOPY AND NOT CMAKE_INTERPROCEDURAL_OPTIMIZATION
    AND NOT CMAKE_CXX_FLAGS MATCHES -flto)
-    # An archive has no list of exports. So the objects are joined, and all other symbols made local. Without
-    # their groups, the game's copies of an inline function cannot displace these.
     set(joined ${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>/ovenbird.o)
+    set(script ${CMAKE_CURRENT_LIST_DIR}/join_objects.cmake)
     add_custom_command(OUTPUT ${joined}
         COMMAND ${CMAKE_COMMAND} -E make_directory ${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>
-        COMMAND ${CMAKE_LINKER} -r -o ${joined} ${objects}
-        COMMAND ${CMAKE_OBJCOPY} --remove-section=.group --wildcard --keep-global-symbol=ob_* ${joined}
-        DEPENDS ${parts} ${objects}
-        COMMAND_EXPAND_LISTS VERBATIM)
+        COMMAND ${CMAKE_COMMAND} "-DOBJECTS=${objects}" -DOUTPUT=${joined} -DLINKER=${CMAKE_LINKER} -DNM=${CMAKE_NM}
+            -DOBJCOPY=${CMAKE_OBJCOPY} -P ${script}
+        DEPENDS ${parts} ${objects} ${script}
+        COMMENT "Joining the runtime's objects"
+        VERBATIM)
     add_library(ovenbird_static STATIC ${joined})
 else()
     add_library(ovenbird_static STATIC ${objects})

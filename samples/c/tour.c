@@ -186,6 +186,20 @@ static void tour_rules(File file) {
     ob_rules_close(rules);
 }
 
+// Asks how to pot a ball, and plays that shot. A table has its own coordinates, in metres.
+static void tour_shots(File file) {
+    const ob_shots_layout layout = {2, {{{0.6, 0.9}}, {{0.3, 0.4}}}};
+    const ob_shots_request request = {.ball = 1, .pocket = 0, .finish = {0.5, 1.2}};
+    ob_shots* player;
+    ob_shots_answer answer;
+    ob_shots_outcome outcome;
+    check(ob_shots_open(file.bytes, file.size, &options, &player));
+    check(ob_shots_aim(player, &layout, &request, &answer));
+    check(ob_shots_simulate(player, &layout, &answer.cue, &outcome));
+    printf("shots: the ball %s\n", outcome.layout.balls[1].potted ? "drops" : "stays up");
+    ob_shots_close(player);
+}
+
 // Follows the first source, and mixes it.
 static void tour_sound(File file) {
     ob_sound* sound;
@@ -218,7 +232,8 @@ static const struct {
     void (*tour)(File file);
 } kinds[] = {
     {".obbehaviour", tour_behaviour}, {".obnav", tour_nav},     {".obquest", tour_quest},
-    {".obrace", tour_race},           {".obrules", tour_rules}, {".obsound", tour_sound},
+    {".obrace", tour_race},           {".obrules", tour_rules}, {".obshots", tour_shots},
+    {".obsound", tour_sound},
 };
 
 // malloc aligns the bytes well enough for them to be read in place.

@@ -119,6 +119,32 @@ class RulesOption(Structure):
                 ("rule", c_uint32), ("action", c_uint32)]
 
 
+class Ball(Structure):
+    _fields_ = [("x", c_double), ("y", c_double), ("potted", c_bool), ("pocket", c_uint32)]
+
+
+class Layout(Structure):
+    _fields_ = [("count", c_uint32), ("balls", Ball * 22)]
+
+
+class Cue(Structure):
+    _fields_ = [("aim", c_double), ("speed", c_double), ("side", c_double), ("top", c_double)]
+
+
+class ShotRequest(Structure):
+    _fields_ = [("ball", c_uint32), ("pocket", c_uint32), ("finish", c_double * 2), ("simulations", c_uint32),
+                ("raw", c_bool)]
+
+
+class ShotAnswer(Structure):
+    _fields_ = [("status", c_int32), ("in_domain", c_bool), ("cue", Cue), ("finish", c_double * 2)]
+
+
+class ShotOutcome(Structure):
+    _fields_ = [("layout", Layout), ("potted", c_uint32), ("jawed", c_uint32), ("banked", c_uint32),
+                ("first_hit", c_uint32), ("duration", c_double)]
+
+
 class Listener(Structure):
     _fields_ = [("position", Vec3), ("velocity", Vec3), ("forward", Vec3), ("up", Vec3)]
 
@@ -300,6 +326,16 @@ def tour_rules(ob: Library, data: bytes) -> None:
         print(f"rules: {ob.text('rules_id', rules, RULES_RULES, 0)} has learned a weight of {weights[0]}")
 
 
+def tour_shots(ob: Library, data: bytes) -> None:
+    """Asks how to pot a ball, and plays that shot. A table has its own coordinates, in metres."""
+    layout, request = Layout(2, ((0.6, 0.9), (0.3, 0.4))), ShotRequest(ball=1, pocket=0, finish=(0.5, 1.2))
+    answer, outcome = ShotAnswer(), ShotOutcome()
+    with ob.open("shots", data) as player:
+        ob.call("shots_aim", player, byref(layout), byref(request), byref(answer))
+        ob.call("shots_simulate", player, byref(layout), byref(answer.cue), byref(outcome))
+    print("shots: the ball", "drops" if outcome.layout.balls[1].potted else "stays up")
+
+
 def tour_sound(ob: Library, data: bytes) -> None:
     """Follows the first source, and mixes it."""
     with ob.open("sound", data) as sound:
@@ -325,6 +361,7 @@ TOURS: dict[str, Callable[[Library, bytes], None]] = {
     ".obquest": tour_quest,
     ".obrace": tour_race,
     ".obrules": tour_rules,
+    ".obshots": tour_shots,
     ".obsound": tour_sound,
 }
 

@@ -31,6 +31,7 @@ const std::map<fs::path, ob_status (*)(const Bytes&)> kOpeners{
     {".obquest", open_and_close<ob_quest_open, ob_quest_close>},
     {".obrace", open_and_close<ob_race_open, ob_race_close>},
     {".obrules", open_and_close<ob_rules_open, ob_rules_close>},
+    {".obshots", open_and_close<ob_shots_open, ob_shots_close>},
     {".obsound", open_and_close<ob_sound_open, ob_sound_close>},
 };
 
@@ -91,8 +92,7 @@ std::vector<fs::path> bake_assets(const fs::path& folder) {
     }
     std::vector<fs::path> assets;
     for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
-        if (file.extension().string().starts_with(".ob") &&
-            !file.string().starts_with((folder / "cache").string()))
+        if (kOpeners.contains(file.extension()) && !file.string().starts_with((folder / "cache").string()))
             assets.push_back(file);
     }
     std::ranges::sort(assets, {},

@@ -26,6 +26,7 @@ tours() {
         quest/fixtures/v1.obquest
         race/fixtures/v1.obrace
         rules/fixtures/guard.obrules
+        shots/fixtures/version1.obshots
         sound/version1.obsound
     )
     (cd "$root/tests/runtime" && "$@" "${assets[@]}") | diff --strip-trailing-cr "$root/tests/package/tour.txt" - ||

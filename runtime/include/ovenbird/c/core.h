@@ -10,7 +10,7 @@
 //   be closed and destroyed in any order.
 // - Positions, directions, lengths and speeds are in the engine's axes and units. Time is in seconds.
 // - Threads may share an asset. Any other object is for one thread at a time, unless it says otherwise.
-// - Only calls named open, create and reload allocate.
+// - Only calls named open, create and reload allocate, unless a header says otherwise.
 // - Structs and values never change. A later release only adds functions and values.
 #pragma once
 
