@@ -66,10 +66,11 @@ void Compiler::focus(const std::string& element, source::Origin origin, std::str
 }
 
 void Compiler::complain(std::string code, std::string message, Place place, Severity severity) {
-    message = fmt::format("{}{}\"{}\": {}", sort_, sort_.empty() ? "" : " ", element_, message);
-    if (!said_.insert(message).second) return;
+    std::string element = sort_.empty() ? element_ : fmt::format("{}:{}", sort_, element_);
+    if (sort_.empty()) message = fmt::format("\"{}\": {}", element, message);
+    if (!said_.insert(element + message).second) return;
     diagnostics_.add({severity, std::move(code), std::move(message), path_, place.line != 0 ? place : place_,
-                      sort_.empty() ? element_ : fmt::format("{}:{}", sort_, element_)});
+                      std::move(element)});
 }
 
 void Compiler::unknown(std::string_view what, std::string_view id, std::span<const std::string> known) {

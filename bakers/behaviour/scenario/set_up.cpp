@@ -86,10 +86,10 @@ void Stage::lay_ground(std::shared_ptr<const nav::LevelBake> level, const Refuse
     if (scenario_.agents.empty()) invent_agents();
     Ground& ground = *ground_;
     const auto keep = [&](auto result, auto& place) {
+        const Status status = result.status();
         if (result) place.emplace(*std::move(result));
         if (!place)
-            refuse("", scenario_.origin,
-                   fmt::format("the level cannot be played in: {}", describe(result.status())));
+            refuse("", scenario_.origin, fmt::format("the level cannot be played in: {}", describe(status)));
         return place.has_value();
     };
     const auto capacity = static_cast<std::uint32_t>(scenario_.agents.size() + 1);

@@ -143,6 +143,7 @@ private:
     Outcome call(std::uint32_t node, Phase phase);
     Outcome act(std::uint32_t node);
     Outcome guard(std::uint32_t node);
+    std::uint32_t pass_conditions(std::uint32_t first, std::uint32_t end, bool wanted) const;
     Outcome composite(std::uint32_t node);
     std::uint32_t woken_branch(std::uint32_t selector, std::uint32_t running);
     Outcome parallel(std::uint32_t node);

@@ -116,6 +116,23 @@ inline std::uint32_t Turn::woken_branch(std::uint32_t selector, std::uint32_t ru
     return running;
 }
 
+/// Skips the conditions from `first` on that one comparison with a constant shows to be as wanted. Most are
+/// of that form, and this is quicker than ticking them. The blackboard holds no NaN.
+inline std::uint32_t Turn::pass_conditions(std::uint32_t first, std::uint32_t end, bool wanted) const {
+    const baked::ConditionRef answer = wanted ? baked::kAlways : baked::kNever;
+    for (; first < end && type_of(nodes_[first]) == NodeType::condition; ++first) {
+        if (nodes_[first].condition >= baked::kNever) break;
+        const baked::Test& test = tests_[nodes_[first].condition];
+        if (test.right != test.kConstant) break;
+        const float value = values_[test.left];
+        const std::uint32_t standing = value < test.constant   ? test.kLess
+                                       : value > test.constant ? test.kGreater
+                                                               : test.kEqual;
+        if (((standing & test.passes) != 0 ? test.if_true : test.if_false) != answer) break;
+    }
+    return first;
+}
+
 Outcome Turn::composite(std::uint32_t index) {
     const Node& node = nodes_[index];
     const Outcome goes_on = type_of(node) == NodeType::sequence ? Outcome::success : Outcome::failure;
@@ -125,7 +142,11 @@ Outcome Turn::composite(std::uint32_t index) {
     if (running != 0 && (node.flags & Node::kReactive) == 0)
         child = running = (node.flags & Node::kWatches) != 0 ? woken_branch(index, running) : running;
     Outcome outcome = goes_on;
-    while (child < node.end && (outcome = tick_inline(child)) == goes_on) child = nodes_[child].end;
+    const std::uint32_t end = node.end;
+    for (; child < end; child = nodes_[child].end) {
+        if (game_.visit == nullptr) child = pass_conditions(child, end, goes_on == Outcome::success);
+        if (child == end || (outcome = tick_inline(child)) != goes_on) break;
+    }
     if (child < running) halt(running);
     const bool stays =
         outcome == Outcome::running || (outcome != goes_on && (node.flags & Node::kRemembers) != 0);

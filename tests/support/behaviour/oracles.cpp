@@ -272,7 +272,9 @@ Agreement compare_random_tree(std::uint64_t seed) {
         if (tick == 150) population = saved_and_loaded(baked, population, {});
         ours.tick = theirs.tick = random.next();
         context.now += 125;
-        if (population.tick_agent(kFirst, 0.125F, game) != tree->tick(context) || ours.calls != theirs.calls)
+        if (population.tick_agent(kFirst, 0.125F, tick % 3 == 0 ? Game{game.user, game.act} : game) !=
+                tree->tick(context) ||
+            ours.calls != theirs.calls)
             return {fmt::format("tick {} of\n{}", tick, source::write_behaviour_file(file))};
     }
     Agreement result{.events = ours.calls.size()};
