@@ -255,8 +255,8 @@ void draw_orchard(Canvas& canvas, const Game& game, bool with_navmesh) {
     if (!game.armed()) draw_tag(canvas, {foot.x, foot.y - 34}, "you", kInk);
     if (game.seconds - game.news_at < 7 || game.finished()) {
         const float width = canvas.text_width(game.news, Font::heading) + 40;
-        canvas.box(kCentre.x - width / 2, 250, width, 46, 0x101814DC, 10);
-        canvas.text({kCentre.x, 263}, game.news, kGold, Font::heading, Align::centre);
+        canvas.box(kCentre.x - width / 2, 62, width, 46, 0x101814DC, 10);
+        canvas.text({kCentre.x, 75}, game.news, kGold, Font::heading, Align::centre);
     }
 }
 

@@ -215,6 +215,8 @@ void Turn::weigh(const Seen& rival, Wishes& wishes) {
         std::min(rival.ahead, soon) < 1.5F * rival.reach && std::max(rival.ahead, soon) > -2.5F * rival.reach;
     const int away = rival.beside < 0 ? 1 : -1;
     const float within = 2 * rival.reach + kAttackWithin * speed_ * beat_;
+    if (rival.edge > kLeastEdge && abreast && rival.ahead > -2.5F * rival.reach && rival.ahead < within)
+        wishes.passing = true;
     if (rival.edge < -kLeastEdge && abreast && rival.ahead < rival.reach && rival.ahead > -within && !stalled)
         wishes.outpaced = true;
     if (std::abs(rival.ahead) < rival.reach || (overlapping && abreast)) {
@@ -252,7 +254,9 @@ void Turn::race(std::span<const Rival> nearby) {
         if (!in_pit()) weigh(*rival, wishes);
     }
     if (self_.pit_ >= Driver::Pit::entering) return;
-    if (wishes.outpaced || (wishes.yield_side != 0 && self_.lane_ == 0)) outlook_.pace = kYieldingPace;
+    // Two that both lifted side by side would block the road.
+    if (!wishes.passing && (wishes.outpaced || (wishes.yield_side != 0 && self_.lane_ == 0)))
+        outlook_.pace = kYieldingPace;
     Activity& activity = outlook_.activity;
     if (wishes.room_side != 0) {
         change_to(wishes.room_side);

@@ -48,6 +48,7 @@ private:
         float nearest_behind = INFINITY;
         bool crowded = false;
         bool outpaced = false;  ///< A quicker car is coming past.
+        bool passing = false;   ///< This one is coming past a slower.
     };
 
     const Line& line() const { return self_.class_.line(in_pit() ? Route::pit : Route::racing); }
