@@ -58,8 +58,9 @@ ShotsDocument::ShotsDocument()
 
 bool ShotsDocument::read(std::string_view text, Diagnostics& diagnostics) {
     std::optional<ShotsFile> file = source::read_shots_file(text, path(), diagnostics);
-    if (file) file_ = std::make_shared<ShotsFile>(*std::move(file));
-    return file.has_value();
+    if (!file) return false;
+    file_ = std::make_shared<ShotsFile>(*std::move(file));
+    return true;
 }
 
 void ShotsDocument::edit(const QString& name, const std::function<void(ShotsFile&)>& change) {

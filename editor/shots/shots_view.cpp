@@ -1,6 +1,6 @@
 // The tab of a shots document: the table above, and below it the present page's panel and the training
 // curves.
-#include <QBoxLayout>
+#include <QEvent>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>

@@ -166,7 +166,7 @@ Layout Table::rack(std::uint32_t object_balls, Random& random) const {
     for (std::uint32_t row = 0; row < 6; ++row) {
         for (std::uint32_t place = 0; place <= row && layout.count <= object_balls; ++place) {
             // No real rack is perfect, and a perfect one would always break the same way.
-            const Point play = direction(360.0 * random.uniform()) * (0.001 * radius * random.uniform());
+            const Point play = Point{random.uniform(-1, 1), random.uniform(-1, 1)} * (0.0007 * radius);
             const Point position = play + Point{spec_.width / 2 + (place - row / 2.0) * pitch,
                                                 apex + row * pitch * std::numbers::sqrt3 / 2};
             layout.add(position);

@@ -1,5 +1,6 @@
 #include "bakers/shots/baker.h"
 
+#include <fmt/core.h>
 #include <tbb/task_arena.h>
 
 #include <pugixml.hpp>

@@ -235,6 +235,14 @@ TEST(ShotProperties, TenThousandBreaksComeToRest) {
     }
 }
 
+TEST(ShotProperties, ABreakGivesTheSameBitsWithEveryCompilerAndRelease) {
+    Random random(1);
+    const Layout rack = Table().rack(15, random);
+    const Outcome outcome = Table().simulate(rack, {88, 9, 0.1, -0.2});
+    EXPECT_EQ(outcome.event_count, 168);
+    EXPECT_EQ(outcome.duration, 0x1.6ef7b8199e08dp+2);
+}
+
 TEST(ShotProperties, TheFirstContactWithACircleMatchesASearchInSmallSteps) {
     Random random(3);
     int contacts = 0;
