@@ -8,29 +8,10 @@
 #include <ctime>
 
 #include "runtime/src/behaviour/network.h"
+#include "tests/bench/allocations.h"
 #include "tests/support/behaviour/object_tree.h"
 #include "tests/support/behaviour/oracles.h"
 #include "tests/support/behaviour/sources.h"
-
-namespace {
-
-std::size_t allocations = 0;
-
-}  // namespace
-
-[[gnu::noinline]] void* operator new(std::size_t size) {
-    ++allocations;
-    if (void* block = std::malloc(std::max<std::size_t>(size, 1))) return block;
-    throw std::bad_alloc();
-}
-
-[[gnu::noinline]] void operator delete(void* block) noexcept {
-    std::free(block);
-}
-
-[[gnu::noinline]] void operator delete(void* block, std::size_t /*size*/) noexcept {
-    std::free(block);
-}
 
 namespace ovenbird::behaviour {
 namespace {
@@ -139,14 +120,14 @@ bool time_tree(std::string_view name, const source::BehaviourFile& file) {
         for (int frame = 0; frame < kFrames; ++frame) {
             for (std::uint32_t agent = frame % 10; agent < kAgents; agent += 10)
                 change(agent, random.below(kKeys));
-            const std::size_t before = allocations;
+            const std::size_t before = bench::allocations();
             const double start = cpu_milliseconds();
             if (side == 0) population.tick(1 / 60.0F, game);
             for (context.agent = 0; side == 1 && context.agent < kAgents; ++context.agent) {
                 context.values = &values[std::size_t{context.agent} * kKeys];
                 trees[context.agent]->tick(context);
             }
-            ticking_allocations += side == 0 ? allocations - before : 0;
+            ticking_allocations += side == 0 ? bench::allocations() - before : 0;
             times[side].push_back(cpu_milliseconds() - start);
         }
     }

@@ -10,26 +10,7 @@
 
 #include "bakers/race/driver/simulation.h"
 #include "bakers/race/kind.h"
-
-namespace {
-
-thread_local std::size_t allocations = 0;
-
-}  // namespace
-
-[[gnu::noinline]] void* operator new(std::size_t size) {
-    ++allocations;
-    if (void* block = std::malloc(std::max<std::size_t>(size, 1))) return block;
-    throw std::bad_alloc();
-}
-
-[[gnu::noinline]] void operator delete(void* block) noexcept {
-    std::free(block);
-}
-
-[[gnu::noinline]] void operator delete(void* block, std::size_t /*size*/) noexcept {
-    std::free(block);
-}
+#include "tests/bench/allocations.h"
 
 namespace ovenbird::race {
 namespace {
@@ -171,7 +152,7 @@ void time_drivers(const CarClass& car_class, std::uint32_t size) {
     };
     Traffic::Nearby room;
     const auto nearby = [&](std::uint32_t car) { return fields[car / size].nearby(car % size, room); };
-    const std::size_t before = allocations;
+    const std::size_t before = bench::allocations();
     for (int frame = 0; frame < kFrames; ++frame) {
         timed(0, [&](std::uint32_t car) {
             controls[car] = drivers[car].update(bodies[car].state, kStep, nearby(car));
@@ -184,7 +165,7 @@ void time_drivers(const CarClass& car_class, std::uint32_t size) {
         timed(2, [&](std::uint32_t car) {
             bodies[car].state = drivers[car].glide(bodies[car].state, 12 * kStep, nearby(car));
         });
-    const std::size_t allocated = allocations - before;
+    const std::size_t allocated = bench::allocations() - before;
     const auto percent = [&](std::size_t part) {
         return 100.0 * static_cast<double>(spent[part]) / CLOCKS_PER_SEC / (kFrames * kStep);
     };

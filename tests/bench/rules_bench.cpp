@@ -10,26 +10,7 @@
 #include <ctime>
 
 #include "bakers/rules/simulation.h"
-
-namespace {
-
-thread_local std::size_t allocations = 0;
-
-}  // namespace
-
-[[gnu::noinline]] void* operator new(std::size_t size) {
-    ++allocations;
-    if (void* block = std::malloc(std::max<std::size_t>(size, 1))) return block;
-    throw std::bad_alloc();
-}
-
-[[gnu::noinline]] void operator delete(void* block) noexcept {
-    std::free(block);
-}
-
-[[gnu::noinline]] void operator delete(void* block, std::size_t /*size*/) noexcept {
-    std::free(block);
-}
+#include "tests/bench/allocations.h"
 
 namespace ovenbird::rules {
 namespace {
@@ -125,11 +106,11 @@ void time_calls() {
     std::vector<float> facts(asset.fact_count(), 2);
     Script script;
     const auto time = [](const char* name, const auto& call) {
-        const std::size_t before = allocations;
+        const std::size_t before = bench::allocations();
         const double start = cpu_seconds();
         for (int repeat = 0; repeat < kCalls; ++repeat) call();
         const double seconds = cpu_seconds() - start;
-        const std::size_t made = allocations - before;
+        const std::size_t made = bench::allocations() - before;
         fmt::print("{:34} {:6.0f} ns, {} allocations\n", name, 1e9 * seconds / kCalls, made);
     };
     time("Draw 10 of 50 rules", [&] { script = learner->draw(wizard, random); });
