@@ -40,3 +40,5 @@ ovenbird_fuzzer(track SOURCES track.cpp
 ovenbird_fuzzer(shots SOURCES shots.cpp RUNTIME shots
     PARSERS formats/source/shots.cpp bakers/shots/recorded.cpp
     PRIVATE ovenbird_shots)
+
+ovenbird_fuzzer(crowd SOURCES crowd.cpp RUNTIME nav crowd senses)

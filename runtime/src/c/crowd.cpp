@@ -105,32 +105,28 @@ crowd::Pose pose_in(const ob_crowd* crowd, const ob_crowd_pose& pose) {
     return {crowd->in(pose.position), crowd::facing_of(crowd::flat(crowd->direction_in(pose.forward)))};
 }
 
-ob_status create(const c::Object* parent, const ob_nav* level, std::optional<nav::Mesh> mesh,
-                 const ob_crowd_options* given, ob_crowd** out) {
+}  // namespace
+
+ob_status ob_crowd_create(const ob_nav* nav, uint32_t profile, const ob_crowd_options* given,
+                          ob_crowd** out) {
+    const std::optional<nav::Mesh> mesh = c::mesh_of(nav, profile);
     const ob_crowd_options options = given != nullptr ? *given : ob_crowd_options{};
     crowd::CrowdSettings settings{.overlay = c::overlay_in(options.overlay)};
     if (options.capacity != 0) settings.capacity = options.capacity;
     if (options.search_budget != 0) settings.search_budget = options.search_budget;
-    const ob_status status = c::create(parent, out, [&]() -> Result<crowd::Crowd> {
+    const ob_status status = c::create(nav, out, [&]() -> Result<crowd::Crowd> {
         if (!mesh) return Status::invalid_argument;
-        settings.snap = {level->in_or(options.snap.sideways, settings.snap.sideways),
-                         level->in_or(options.snap.vertical, settings.snap.vertical)};
-        return crowd::Crowd::create(level->value, *mesh, settings, level->allocator);
+        settings.snap = {nav->in_or(options.snap.sideways, settings.snap.sideways),
+                         nav->in_or(options.snap.vertical, settings.snap.vertical)};
+        return crowd::Crowd::create(nav->value, *mesh, settings, nav->allocator);
     });
     if (status != OB_OK) return status;
     (*out)->mesh = mesh;
     (*out)->overlay = settings.overlay;
     (*out)->overlay_hold = c::Hold(options.overlay);
-    if ((*out)->loans.allocate(level->allocator, settings.capacity)) return OB_OK;
+    if ((*out)->loans.allocate(nav->allocator, settings.capacity)) return OB_OK;
     c::release(std::exchange(*out, nullptr));
     return OB_OUT_OF_MEMORY;
-}
-
-}  // namespace
-
-ob_status ob_crowd_create(const ob_nav* nav, uint32_t profile, const ob_crowd_options* options,
-                          ob_crowd** crowd) {
-    return create(nav, nav, c::mesh_of(nav, profile), options, crowd);
 }
 
 void ob_crowd_destroy(ob_crowd* crowd) {

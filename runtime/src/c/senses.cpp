@@ -35,14 +35,17 @@ senses::Observer observer_in(const c::Context& context, const ob_senses_observer
              context.in_or(observer.eye_height, usual.eye_height)}};
 }
 
-ob_status create(const c::Object* parent, const ob_nav* level, std::optional<nav::Mesh> mesh,
-                 const ob_senses_options* given, ob_senses** out) {
+}  // namespace
+
+ob_status ob_senses_create(const ob_nav* nav, uint32_t profile, const ob_senses_options* given,
+                           ob_senses** out) {
+    const std::optional<nav::Mesh> mesh = c::mesh_of(nav, profile);
     const ob_senses_options options = given != nullptr ? *given : ob_senses_options{};
-    const ob_status status = c::create(parent, out, [&]() -> Result<senses::Senses> {
+    const ob_status status = c::create(nav, out, [&]() -> Result<senses::Senses> {
         if (!mesh) return Status::invalid_argument;
-        const float muffling = level->in_or(options.gate_muffling, senses::SensesSettings().gate_muffling);
-        return senses::Senses::create(level->value, *mesh, {c::overlay_in(options.overlay), muffling},
-                                      level->allocator);
+        const float muffling = nav->in_or(options.gate_muffling, senses::SensesSettings().gate_muffling);
+        return senses::Senses::create(nav->value, *mesh, {c::overlay_in(options.overlay), muffling},
+                                      nav->allocator);
     });
     if (status != OB_OK) return status;
     (*out)->options = options;
@@ -53,13 +56,6 @@ ob_status create(const c::Object* parent, const ob_nav* level, std::optional<nav
         settings.user = *out;
     }
     return OB_OK;
-}
-
-}  // namespace
-
-ob_status ob_senses_create(const ob_nav* nav, uint32_t profile, const ob_senses_options* options,
-                           ob_senses** senses) {
-    return create(nav, nav, c::mesh_of(nav, profile), options, senses);
 }
 
 void ob_senses_destroy(ob_senses* senses) {

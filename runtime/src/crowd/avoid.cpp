@@ -93,6 +93,7 @@ public:
         body_.shove = body_.role == Role::walker && !body_.queued ? direction_ : Flat();
         body_.rank = body_.lag > kRankAfter || (body_.insists && body_.rank == rank_) ? rank_ : kNoRank - 1;
         if (body_.role == Role::stander) return body_.blocker == kNone ? body_.wish : Flat();
+        if (const std::optional<Flat> round = circle()) return *round;
         if (body_.lane > 0)
             direction_ = unit(direction_ +
                               right_of(direction_) * (kLaneTangent * body_.lane *
@@ -157,6 +158,12 @@ private:
         const bool gives_way =
             !other.firm && (other.role == Role::stander || (!same_way && rank_of(other, index) > rank_));
         if (body_.insists && gives_way) return;
+        const bool stands_firm = other.firm && other.velocity == Flat() && other.course == Flat();
+        if (stands_firm && distance < width * 1.5F && dot(offset, direction_) > 0.1F * distance &&
+            distance - width < firm_gap_) {
+            firm_gap_ = distance - width;
+            toward_firm_ = unit(offset);
+        }
         const float pass =
             std::min(width * (body_.insists && !other.firm ? kShoulder : kComfort), (width + distance) / 2);
         const Threat threat{offset, other.velocity, std::max(distance * distance - pass * pass, 0.0F)};
@@ -198,6 +205,23 @@ private:
         const Body& other = crowd_.bodies[motion.menace];
         yield(other, unit(body_.at() - other.at()));
         hurries_ = true;
+    }
+
+    /// The fan sees no way out of the corner between a firm body and a wall. So one who is held up there
+    /// follows the body's outline, and tries the other way when that is shut too.
+    std::optional<Flat> circle() {
+        constexpr float kCircleAfter = 1;
+        float& side = body_.circling;
+        if (toward_firm_ == Flat() || (side == 0 && (body_.lag < kCircleAfter || body_.queued))) {
+            side = 0;
+            return std::nullopt;
+        }
+        if (side == 0) side = cross(toward_firm_, direction_) < 0 ? -1 : 1;
+        const float sign = side < 0 ? -1 : 1;
+        const Flat along = right_of(toward_firm_) * sign;
+        side = dot(body_.velocity, along) > speed_ / 8 ? sign : side - sign * crowd_.step;
+        if (side * sign <= 0) side = -sign;
+        return unit(along + toward_firm_ * (firm_gap_ / body_.radius)) * (speed_ * kYieldSpeed);
     }
 
     /// Seconds until it meets a threat in each direction, or the horizon.
@@ -265,6 +289,8 @@ private:
     Flat direction_;
     Rank rank_;
     float lane_ = 0;
+    Flat toward_firm_;  ///< The nearest firm body that stands in its way.
+    float firm_gap_ = nav::kForbidden;
     Flat escape_;
     Rank pusher_ = kNoRank;
     std::uint8_t hops_ = 0;

@@ -51,6 +51,8 @@ struct Body {
     /// From 0 to 1: for how long it has stood still at the head of a jam. Its shove then reaches further, and
     /// it turns its shoulders.
     float wedged = 0;
+    /// While it feels its way round a firm body: positive to the right, and smaller the longer it is stopped.
+    float circling = 0;
     float calm = 0;   ///< Seconds since it last lagged.
     float sight = 1;  ///< The share of its full view that it uses: less in a throng.
     std::uint32_t blocker = kNone;

@@ -62,8 +62,9 @@ bool approach_link(const Member& member, float distance) {
         member.report(State::waiting, Reason::link_busy);
         return false;
     }
-    if (distance > radius * (member.body.lag > 0.5F || is_carried_by_crowd(brief) ? 0.5F : 0.05F))
-        return true;
+    // In a throng, nobody gets to the very spot.
+    const float near_enough = member.body.insists ? 1 : is_carried_by_crowd(brief) ? 0.5F : 0.05F;
+    if (distance > radius * near_enough) return true;
     // A search that is due may find that the link has been shut.
     const nav::OverlayData& rules = crowd.mesh.data().rules(member.body.overlay);
     if (member.agent.new_target || rules.link_disabled[brief.link] ||

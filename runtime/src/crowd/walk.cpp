@@ -244,7 +244,9 @@ void walk(const Member& member) {
     head(member, to_corner > 0 ? to_aim * (1 / to_corner) : Flat(), speed,
          std::min(distance, to_corner + walk.to_pause));
     const float look = 6 * body.radius - to_corner;
-    if (look > 0) body.course = unit(to_aim + walk.onward * look);
+    const Flat onward =
+        walk.to_pause > 0 ? walk.onward : unit(flat(point_at(member, walk.next + 1)) - walk.corner);
+    if (look > 0) body.course = unit(to_aim + onward * look);
     if (walk.to_pause == 0 && !approach_link(member, to_corner)) body.wish = {};
 }
 

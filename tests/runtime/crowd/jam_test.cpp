@@ -104,6 +104,33 @@ TEST(CrowdJam, AgentsKeepClearOfAMovingObstacle) {
     EXPECT_EQ(ground.report(ids[2]), "arrived at_target");
 }
 
+TEST(CrowdJam, GoesRoundWhatStandsOnItsPathOrItsCorner) {
+    std::vector<std::string> rows = open_floor(30, 20);
+    for (std::size_t z = 0; z < 8; ++z) rows[z][15] = '#';
+    for (const Vec3 foot : {Vec3{8.5F, 0, 5}, {15, 0, 8}, {16, 0, 8.5F}, {15.5F, 0, 9.5F}}) {
+        for (const float radius : {0.4F, 2.0F}) {
+            Playground ground(rows);
+            ASSERT_TRUE(ground.crowd.add_obstacle(foot, radius));
+            const crowd::AgentId id = ground.send({2, 0, 2}, {28, 0, 2});
+            ground.run(18);
+            EXPECT_EQ(ground.report(id), "arrived at_target") << foot.x << " " << radius;
+        }
+    }
+}
+
+TEST(CrowdJam, ComesToRestAtAnyFrameRate) {
+    for (const int rate : {7, 144}) {
+        const Stage stage = door_stage(2, 24, DoorGoals::both_ways);
+        Playground ground(bake_stage(stage.scene));
+        for (const nav::PathEnds& trip : stage.trips) ground.send(trip.from, trip.to);
+        for (int frame = 0; frame < 50 * rate; ++frame) ground.crowd.update(1 / static_cast<float>(rate));
+        for (std::uint32_t index = 0; index < stage.trips.size(); ++index) {
+            EXPECT_THAT(ground.at(ground.crowd.at(index)), IsWithin(0.1F, stage.trips[index].to)) << rate;
+            EXPECT_EQ(ground.crowd.agent(ground.crowd.at(index)).velocity, Vec3()) << rate;
+        }
+    }
+}
+
 TEST(CrowdJam, SaysWhoBlocksIt) {
     Playground ground(open_floor(20, 1));
     const crowd::AgentId id = ground.send({1, 0, 0.5F}, {19, 0, 0.5F});

@@ -157,6 +157,71 @@ TEST(CrowdOrders, AFlockFollowsItsLeaderThroughADoor) {
     for (const AgentId id : ids) EXPECT_THAT(ground.at(id), IsWithin(8.0F, ground.at(leader)));
 }
 
+/// The two rooms with a second door, which is a gate, and a field that leads east through it.
+nav::AssemblyInput rooms_with_field() {
+    std::vector<std::string> rows = two_rooms();
+    rows[4][24] = rows[4][25] = rows[5][24] = rows[5][25] = 'A';
+    nav::AssemblyInput input = to_input(draw_plan(rows));
+    input.nodes = {{.id = "exit", .position = {40, 0, 8}}};
+    input.flow_fields = {{.id = "out", .goals = {0}}};
+    return input;
+}
+
+std::vector<AgentId> send_by_field(Playground& ground, const crowd::AgentSettings& settings = {}) {
+    std::vector<AgentId> ids;
+    for (float x = 1; x < 9; x += 2) {
+        for (float z = 1; z < 9; z += 2) {
+            ids.push_back(*ground.crowd.add({x, 0, z}, settings));
+            EXPECT_EQ(ground.crowd.follow_field(ids.back(), 0), Status::ok);
+        }
+    }
+    return ids;
+}
+
+void expect_gathered(const Playground& ground, const std::vector<AgentId>& ids, Vec3 goal) {
+    for (const AgentId id : ids) {
+        EXPECT_THAT(ground.report(id), testing::StartsWith("arrived"));
+        EXPECT_THAT(ground.at(id), IsWithin(6.0F, goal));
+    }
+    EXPECT_LT(ground.deepest_overlap, 0.3F);
+}
+
+TEST(CrowdOrders, FollowsAFieldWithoutSearching) {
+    Playground ground(rooms_with_field());
+    const std::vector<AgentId> ids = send_by_field(ground);
+    std::uint32_t searched = 0;
+    ground.run(25, [&] {
+        searched += ground.crowd.searched();
+        return false;
+    });
+    expect_gathered(ground, ids, {40, 0, 8});
+    EXPECT_EQ(searched, 0U);
+}
+
+TEST(CrowdOrders, LeavesAFieldThatAGateOrAnObstacleCuts) {
+    for (const bool by_gate : {true, false}) {
+        Playground ground(rooms_with_field());
+        const std::vector<AgentId> ids = send_by_field(ground);
+        ground.overlay.set_gate_open(0, !by_gate);
+        if (!by_gate) ground.live.set_obstacle(1, {.position = {25, 0, 5}, .radius = 1.5F});
+        ground.live.commit();
+        ground.run(45);
+        expect_gathered(ground, ids, {40, 0, 8});
+    }
+}
+
+TEST(CrowdOrders, TakesTheLinksOfAField) {
+    nav::AssemblyInput input =
+        to_input(draw_plan(std::vector<std::string>(12, "............    ................")));
+    input.links = {{.id = "leap", .from = {16.5F, 0, 6}, .to = {11.5F, 0, 6}, .two_way = true}};
+    input.nodes = {{.id = "exit", .position = {27, 0, 6}}};
+    input.flow_fields = {{.id = "out", .goals = {0}}};
+    Playground ground(input);
+    const std::vector<AgentId> ids = send_by_field(ground, {.link_speed = 3});
+    ground.run(50);
+    expect_gathered(ground, ids, {27, 0, 6});
+}
+
 TEST(CrowdOrders, SteersWithinItsLimitsAndStops) {
     Playground ground(open_floor(20, 4));
     const AgentId id = *ground.crowd.add({1, 0, 2}, {.max_speed = 2, .max_acceleration = 2});
