@@ -13,6 +13,8 @@ ovenbird_fuzzer(nav SOURCES nav.cpp RUNTIME nav
         bakers/nav/import/screening.cpp bakers/nav/import/verdict.cpp
     PRIVATE ovenbird_nav_import)
 
+ovenbird_fuzzer(nav_world SOURCES nav_world.cpp RUNTIME nav)
+
 ovenbird_fuzzer(quest SOURCES quest.cpp RUNTIME quest
     PARSERS formats/source/quest_read.cpp formats/exchange/pnml_labels.cpp formats/exchange/pnml_pages.cpp
         formats/exchange/pnml_read.cpp bakers/quest/asset_read.cpp bakers/quest/translation.cpp

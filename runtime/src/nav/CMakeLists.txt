@@ -1,7 +1,9 @@
-ovenbird_runtime_part(nav
-    SOURCES
-        asset.cpp carver.cpp carver_pack.cpp claims.cpp flow.cpp knowledge.cpp live.cpp live_join.cpp locate.cpp
-        mesh.cpp nodes.cpp outlook.cpp overlay.cpp path_job.cpp planner.cpp query.cpp refine.cpp regions.cpp
-        saved_state.cpp scratch.cpp search.cpp trace.cpp verify.cpp
-    PUBLIC ovenbird::core)
-target_sources(ovenbird_runtime_nav PRIVATE draw.cpp reload.cpp)
+set(hot_sources flow.cpp locate.cpp mesh.cpp outlook.cpp path_job.cpp refine.cpp regions.cpp search.cpp
+    trace.cpp verify.cpp)
+set(other_sources
+    asset.cpp carver.cpp carver_pack.cpp claims.cpp draw.cpp knowledge.cpp live.cpp live_join.cpp nodes.cpp
+    overlay.cpp planner.cpp query.cpp reload.cpp saved_state.cpp scratch.cpp)
+ovenbird_runtime_part(nav SOURCES ${hot_sources} ${other_sources} PUBLIC ovenbird::core)
+if(NOT MSVC)
+    set_source_files_properties(${other_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
+endif()
