@@ -17,7 +17,9 @@ ovenbird_editor_library(ovenbird_editor_nav
         level_outline.cpp
         level_view.cpp
         level_view_actions.cpp
+        level_view_play.cpp
         placing_tools.cpp
+        play_tools.cpp
         probe_tool.cpp
         select_tool.cpp
-    PUBLIC ovenbird_editor_nav_scene ovenbird_editor_viewport)
+    PUBLIC ovenbird_editor_play)

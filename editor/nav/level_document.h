@@ -66,6 +66,8 @@ public:
 
     /// After new scenery or a new bake.
     std::function<void()> on_preview = [] {};
+    /// While set, it gives the fields that show when nothing is selected.
+    std::function<std::vector<Field>()> play_fields;
 
 private:
     struct Worker;

@@ -436,7 +436,7 @@ std::vector<Field> object_fields(LevelDocument& document, const Scenery::Object&
 }  // namespace
 
 std::vector<Field> LevelDocument::fields(const ElementId& id) {
-    if (id.empty()) return level_fields(*this);
+    if (id.empty()) return play_fields ? play_fields() : level_fields(*this);
     if (!store_.contains(id)) return object_fields(*this, *scenery_->find(id));
     constexpr std::array<const char*, std::variant_size_v<Element>> kNouns{
         "Mesh", "Agent", "Rule", "Seed",   "Area",      "Gate",

@@ -14,10 +14,6 @@ namespace {
 
 constexpr Vec3 kPin{0, 2, 0};
 
-QColor to_qcolor(Colour colour) {
-    return {colour.red, colour.green, colour.blue};
-}
-
 /// With room round it, so that a single point is seen in its surroundings.
 Box with_surroundings(Box box) {
     constexpr Vec3 kLeast{4, 1, 4};
@@ -71,14 +67,22 @@ LevelView::LevelView(LevelDocument& document)
         paint_pin_heads(painter, viewport(), document_.problems());
         paint_legend(painter);
         if (tool_ != probe_) probe_->paint(painter);
+        if (session_) session_->paint(painter, viewport());
     };
-    view.on_context_menu = [this](QPoint point) { show_context_menu(point); };
+    view.on_context_menu = [this](QPoint point) {
+        session_ ? show_play_menu(point) : show_context_menu(point);
+    };
     view.on_escape = [this] {
-        QAction* select = tool_actions_->actions().front();
-        select->isChecked() ? document_.select({}) : select->trigger();
+        QAction* select = (session_ ? play_actions_ : tool_actions_->actions()).front();
+        if (!select->isChecked()) return select->trigger();
+        document_.select({});
+        if (!session_) return;
+        session_->select({});
+        play_changed();
     };
     add_level_actions();
     add_display_actions();
+    add_play_actions();
 
     document.on_preview = [this] { preview_changed(); };
     connect(&document, &Document::changed, this, [this] {
@@ -93,6 +97,7 @@ LevelView::LevelView(LevelDocument& document)
 LevelView::~LevelView() {
     viewport().set_tool(nullptr);
     document_.on_preview = [] {};
+    document_.play_fields = nullptr;
 }
 
 FigureTree& LevelView::figures() {
@@ -155,6 +160,7 @@ void LevelView::preview_changed() {
     }
     profile_box_->setCurrentIndex(static_cast<int>(document_.shown_profile()));
     probe_->find_path();
+    if (document_.bake()) follow_bake();
     tool_->preview_changed();
     viewport().redraw();
 }
@@ -163,8 +169,11 @@ std::vector<Layer> LevelView::layers() {
     std::vector<Layer> all = document_.scenery().layers(
         shows_ignored_, [this](const std::string& mesh) { return document_.lag_of(mesh); });
     const NavmeshPicture& picture = document_.picture();
-    all.insert(all.end(), picture.tiles.begin(), picture.tiles.end());
-    if (shows_joins_) all.push_back({picture.automatic_joins});
+    for (std::uint32_t tile = 0; tile < picture.tiles.size(); ++tile) {
+        if (!session_ || session_->sandbox().live().tile(tile).loaded) all.push_back(picture.tiles[tile]);
+    }
+    all.push_back(flow_field_layer());
+    if (shows_joins_ && !session_) all.push_back({picture.automatic_joins});
     if (!highlights_) {
         Drawing drawing;
         for (const ElementId& id : document_.selection()) {
@@ -184,6 +193,7 @@ std::vector<Layer> LevelView::layers() {
     all.insert(all.end(), elements.begin(), elements.end());
     all.push_back({problem_pins_});
     all.push_back({probe_->drawing()});
+    if (session_) std::ranges::copy(session_->layers(), std::back_inserter(all));
     return all;
 }
 
@@ -268,7 +278,7 @@ void LevelView::paint_legend(QPainter& painter) const {
     QRectF row(33, 13, width + 2, row_height);
     for (const auto& [name, colour] : legend) {
         painter.setPen(Qt::NoPen);
-        painter.setBrush(to_qcolor(colour));
+        painter.setBrush(play::to_qcolor(colour));
         painter.drawRoundedRect(QRectF(16, row.center().y() - 5, 10, 10), 2, 2);
         painter.setPen(theme().text);
         painter.drawText(row, Qt::AlignVCenter, to_qt(name));

@@ -3,12 +3,17 @@
 
 #include "editor/nav/figure_tree.h"
 #include "editor/nav/level_document.h"
+#include "editor/play/session.h"
 #include "editor/viewport/viewport_view.h"
 
 class QActionGroup;
 class QComboBox;
 
 namespace ovenbird::editor {
+
+namespace play {
+class Transport;
+}
 
 class LevelTool;
 class ProbeTool;
@@ -35,6 +40,11 @@ public:
     std::string tool_option() const;
     ProbeTool& probe() const { return *probe_; }
 
+    /// Null unless the level is being played.
+    play::Session* session() { return session_ ? &*session_ : nullptr; }
+    /// After an order or a change of the selected agents.
+    void play_changed();
+
 private:
     void add_tools();
     QAction* add_tool(const ActionSpec& spec, std::unique_ptr<LevelTool> tool);
@@ -46,6 +56,18 @@ private:
     void mark_selected_objects(source::Marking::Use use);
     void answer_proposals(const ElementIds& ids, bool accept);
     void next_proposal();
+
+    void add_play_tools();
+    void add_play_actions();
+    void offer_actions();
+    void start_play();
+    void stop_play();
+    /// Plays the newest bake, from the start or from a save.
+    void load_play(const std::optional<play::SavedPlay>& saved);
+    void follow_bake();
+    void show_play();
+    void show_play_menu(QPoint point);
+    Layer flow_field_layer();
 
     void preview_changed();
     void selection_changed();
@@ -68,6 +90,14 @@ private:
     QList<QAction*> object_actions_;
     QList<QAction*> proposal_actions_;
     QList<QAction*> probe_actions_;
+    QList<QAction*> edit_actions_;  ///< Offered only outside play,
+    QList<QAction*> play_actions_;  ///< and these only during it.
+    QAction* play_switch_ = nullptr;
+    play::Transport* transport_ = nullptr;
+    std::optional<play::Session> session_;
+    std::optional<play::SavedPlay> saved_play_;
+    QTimer fields_timer_;
+    std::pair<std::uint32_t, std::shared_ptr<const Drawing>> field_picture_;
     bool has_framed_ = false;
     bool shows_ignored_ = true;
     bool shows_joins_ = true;

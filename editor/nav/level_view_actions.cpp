@@ -26,9 +26,9 @@ QComboBox* make_box(const char* name, const char* tooltip) {
 
 QAction* LevelView::add_tool(const ActionSpec& spec, std::unique_ptr<LevelTool> owned) {
     LevelTool* tool = tools_.emplace_back(std::move(owned)).get();
-    QAction* action = add_action(kTools, spec, [this, tool] {
+    QAction* action = add_action(kTools, spec, [this, tool, selects = spec.icon == "select"] {
         viewport().set_tool(tool_ = tool);
-        viewport().setCursor(tool == tools_.front().get() ? Qt::ArrowCursor : Qt::CrossCursor);
+        viewport().setCursor(selects ? Qt::ArrowCursor : Qt::CrossCursor);
         viewport().setFocus();
         tool->document_changed();
         option_box_->clear();
@@ -69,6 +69,8 @@ void LevelView::add_tools() {
     probe_ = probe.get();
     add_tool({"Path Probe", "See the path that the game would take between two handles.", "probe", "P"},
              std::move(probe));
+    for (const MenuEntry& entry : menu_entries()) edit_actions_ << entry.action;
+    add_play_tools();
     option_place_ = tool_bar().addWidget(option_box_);
     const auto choose = [this](int index) {
         option_box_->setCurrentIndex(tool_->chosen_option = index);
@@ -94,6 +96,7 @@ void LevelView::add_tools() {
         probe_actions_ << add_action(kTools, spec, [this, chosen = demand] { probe_->save(chosen); });
     probe_actions_ << add_action(kTools, {"Remove Probe", "Take the path probe out of the view."},
                                  [this] { probe_->clear(); });
+    edit_actions_ << probe_actions_;
     select->trigger();
 }
 

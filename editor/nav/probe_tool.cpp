@@ -74,26 +74,11 @@ void ProbeTool::find_path() {
     }
 }
 
-// A path has only its corners, so each stretch is laid over the ground between them.
 void ProbeTool::draw_path(std::span<const nav::PathPoint> points) {
     const Colour colour = Colour::of(result_.status == nav::PathStatus::complete ? 0x7dff6b : 0xff5a4d);
     const nav::Mesh mesh = bake_->opened->mesh(static_cast<std::uint32_t>(profile_));
-    const Vec3 lift{0, 0.1F, 0};
     Drawing drawing;
-    for (std::size_t i = 1; i < points.size(); ++i) {
-        const Vec3 from = points[i - 1].position;
-        const Vec3 to = points[i].position;
-        const int pieces = points[i - 1].link != nav::kNone
-                               ? 1
-                               : std::clamp(static_cast<int>(plan_length(to - from) * 2), 1, 400);
-        Vec3 last = from;
-        for (int piece = 1; piece <= pieces; ++piece) {
-            Vec3 next = from + (to - from) * (static_cast<float>(piece) / static_cast<float>(pieces));
-            if (piece < pieces) next.y = mesh.ground_height({next.x, last.y, next.z}).value_or(next.y);
-            drawing.add_line(last + lift, next + lift, colour, 4);
-            last = next;
-        }
-    }
+    play::draw_path(drawing, mesh, points, colour, 4);
     drawing_ = std::make_shared<const Drawing>(std::move(drawing));
 }
 

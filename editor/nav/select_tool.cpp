@@ -105,13 +105,7 @@ private:
             handle.is_new ? painter.drawEllipse(*seen, 3.5, 3.5)
                           : painter.drawRect(QRectF(*seen - QPointF(4.5, 4.5), QSizeF(9, 9)));
         }
-        if (box_) {
-            QColor fill = theme().accent;
-            fill.setAlpha(40);
-            painter.setPen(theme().accent);
-            painter.setBrush(fill);
-            painter.drawRect(*box_);
-        }
+        if (box_) paint_selection_box(painter, *box_);
         if (const std::optional<QPointF> seen =
                 explained_ ? camera.project(explained_->first) : std::nullopt) {
             painter.setPen(QPen(QColor(20, 20, 20), 1.2));
@@ -309,6 +303,14 @@ bool is_under(const Camera& camera, Vec3 point, QPointF pointer) {
     constexpr double kReach = 9;
     const std::optional<QPointF> seen = camera.project(point);
     return seen && QLineF(*seen, pointer).length() < kReach;
+}
+
+void paint_selection_box(QPainter& painter, const QRectF& box) {
+    QColor fill = theme().accent;
+    fill.setAlpha(40);
+    painter.setPen(theme().accent);
+    painter.setBrush(fill);
+    painter.drawRect(box);
 }
 
 std::unique_ptr<LevelTool> make_select_tool(LevelView& view) {

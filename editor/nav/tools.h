@@ -33,6 +33,8 @@ std::unique_ptr<LevelTool> make_gate_tool(LevelView& view);
 std::unique_ptr<LevelTool> make_link_tool(LevelView& view);
 std::unique_ptr<LevelTool> make_seed_tool(LevelView& view);
 
+void paint_selection_box(QPainter& painter, const QRectF& box);
+
 /// Whether a point of the world shows within a few pixels of a point of the screen.
 bool is_under(const Camera& camera, Vec3 point, QPointF pointer);
 

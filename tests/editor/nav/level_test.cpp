@@ -4,7 +4,7 @@
 
 #include <QStatusBar>
 
-#include "editor/kinds.h"
+#include "editor/nav/kind.h"
 
 namespace ovenbird::test {
 
@@ -33,7 +33,8 @@ void LevelTest::open_yard(const std::string& lists) {
     folder.write(file.filename(), R"({"version": 1, "meshes": [{"id": "yard", "file": "yard.obj"}],
         "profiles": [{"id": "walker", "agent": {"radius": 0.4, "height": 1.8, "climb": 0.4}}])" +
                                       (lists.empty() ? "" : ", " + lists) + "}");
-    start(editor::editor_kinds());
+    static const editor::EditorKind kLevels = editor::level_editor();
+    start({&kLevels, 1});
     open(file);
 }
 
