@@ -38,6 +38,7 @@ add_subdirectory(conditions)
 add_subdirectory(rules)
 add_subdirectory(shots)
 add_subdirectory(race)
+add_subdirectory(behaviour)
 
 ovenbird_library(ovenbird_editor_kinds
     SOURCES kinds.cpp

@@ -84,6 +84,7 @@ struct Mark {
     Alert alert = Alert::none;
     QString badge;             ///< A few letters on the node's corner.
     std::uint64_t tokens = 0;  ///< In a circle.
+    bool breakpoint = false;
 
     bool operator==(const Mark& other) const = default;
 };

@@ -417,6 +417,13 @@ private:
         const Mark& mark = look(index).mark;
         const Node& item = geometry_.node(index);
         const double inset = item.box.width() > 60 ? 14 : -4;
+        if (mark.breakpoint) {
+            const double radius = 6.5 * std::clamp(1 / picture_.zoom, 1.0, 2.0);
+            const double height = item.is_frame() ? kFrameHeader : item.box.height();
+            painter_.setPen(QPen(colours_.background, 1.5));
+            painter_.setBrush(colours_.of(Tone::red));
+            painter_.drawEllipse(item.box.topLeft() + QPointF(0, height / 2), radius, radius);
+        }
         if (mark.alert != Alert::none && mark.badge.isEmpty()) {
             badge(QStringLiteral("!"), tone_of(mark.alert), item.box.topLeft() + QPointF(inset / 4, -2));
         }

@@ -1,1 +1,1 @@
-ovenbird_editor_library(ovenbird_editor_plot SOURCES plot.cpp PUBLIC ovenbird_editor_shell)
+ovenbird_editor_library(ovenbird_editor_plot SOURCES curve_editor.cpp plot.cpp PUBLIC ovenbird_editor_shell)

@@ -1,0 +1,19 @@
+ovenbird_editor_library(ovenbird_editor_behaviour
+    SOURCES
+        behaviour_document.cpp
+        behaviour_view.cpp
+        behaviour_view_actions.cpp
+        drawing.cpp
+        edits.cpp
+        elements.cpp
+        form.cpp
+        recording.cpp
+        rows.cpp
+        stage.cpp
+        watch.cpp
+    PUBLIC
+        ovenbird_behaviour
+        ovenbird_editor_conditions
+        ovenbird_editor_graph
+        ovenbird_editor_play
+        ovenbird_editor_plot)
