@@ -380,9 +380,11 @@ void declare_action(File& file, const std::string& id, const Backdrop* backdrop)
     if (action == nullptr || backdrop == nullptr || !backdrop->bake->opened) return;
     const nav::Asset& level = *backdrop->bake->opened;
     Words routes;
-    for (std::uint32_t route = 0; route < level.route_count(); ++route) routes.emplace_back(level.route(route).id);
+    for (std::uint32_t route = 0; route < level.route_count(); ++route)
+        routes.emplace_back(level.route(route).id);
     for (source::BehaviourKey& parameter : action->parameters) {
-        if (parameter.id == "node" && level.node_count() > 0) parameter.choices = source::ids_of(backdrop->bake->nodes);
+        if (parameter.id == "node" && level.node_count() > 0)
+            parameter.choices = source::ids_of(backdrop->bake->nodes);
         if (parameter.id == "route" && !routes.empty()) parameter.choices = routes;
     }
 }

@@ -276,6 +276,15 @@ public:
         }
         const std::shared_ptr<const nav::LevelBake>& bake = document_.bake();
         if (!bake || !bake->opened) return;
+        if (std::ranges::count(bake->nodes, source::kCoverType, &source::Node::type) > 0) {
+            section_ = "Cover";
+            number("Sight", "Nodes further apart are hidden from each other. 0 bakes no lines of sight.",
+                   quantity("m", source::kDistanceRange, 10), settings.visibility.range);
+            number("Standing", "The height of the eyes of someone who stands.",
+                   quantity("m", source::kAgentHeightRange, 0.1), settings.visibility.standing);
+            number("Crouching", "The height of the eyes of someone who crouches.",
+                   quantity("m", source::kAgentHeightRange, 0.1), settings.visibility.crouching);
+        }
         section_ = "Navmesh";
         note("Agent", "The agent whose navmesh is shown. Choose another in the tool bar.",
              to_qt(bake->profiles[document_.shown_profile()].id));
@@ -398,13 +407,16 @@ private:
 
 std::vector<Field> level_fields(LevelDocument& document) {
     const source::Level& level = document.level();
-    const auto settings = std::make_shared<source::Level>(
-        source::Level{.bounds = level.bounds, .auto_join = level.auto_join, .rejected = level.rejected});
+    const auto settings = std::make_shared<source::Level>(source::Level{.bounds = level.bounds,
+                                                                        .auto_join = level.auto_join,
+                                                                        .rejected = level.rejected,
+                                                                        .visibility = level.visibility});
     Form form(document, [&document, settings] {
         document.rewrite("Change Level", [&](source::Level& edited) {
             edited.bounds = settings->bounds;
             edited.auto_join = settings->auto_join;
             edited.rejected = settings->rejected;
+            edited.visibility = settings->visibility;
         });
     });
     form.describe(*settings);

@@ -66,6 +66,7 @@ std::vector<OutlineItem> LevelDocument::outline() const {
     add_list("Gates", "gate", level().gates);
     add_group("Links", "link", accepted(level().links));
     add_list("Patrols", "patrol", level().patrols);
+    add_list("Flow fields", "flow-field", level().flow_fields);
     add_group("Joins", "join", accepted(level().joins));
     add_list("Assertions", "assertion", level().assertions);
     add_list("Seeds", "seed", level().seeds);

@@ -121,6 +121,16 @@ void LevelView::add_level_actions() {
                 "Add Rule",
                 source::Rule{document_.new_id("rule"), "*foliage*", "", {source::Marking::Use::ignored}});
         });
+    add_action(kLevel,
+               {"Add Flow Field", "Bake the way to the selected nodes from everywhere.", "flow-field"},
+               [this] {
+                   source::FlowField field{document_.new_id("field"), document_.selection()};
+                   std::erase_if(field.goals,
+                                 [this](const ElementId& id) { return !document_.store().find_node(id); });
+                   if (field.goals.empty())
+                       return Q_EMIT document_.message("Select the nodes that it leads to first.");
+                   document_.add("Add Flow Field", field);
+               });
     add_separator(kLevel);
     using Use = source::Marking::Use;
     const std::pair<ActionSpec, Use> markings[] = {

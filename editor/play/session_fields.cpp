@@ -160,8 +160,8 @@ void Session::add_trait_fields(std::vector<Field>& fields) {
                                       each.areas[area].one_way =
                                           std::ranges::find(kOneWays, name, &Compass::name)->direction;
                                   }))));
-    number("Discovers within", "How far around it unknown ground becomes known.", {"m", 0.5, 200, 1},
-           &Traits::sight);
+    number("Discovers within", "How far around it unknown ground becomes known. With 0 it learns nothing.",
+           {"m", 0, 200, 1}, &Traits::sight);
     number("Forgets after", "How long a discovery lasts once it has moved on. 0 for ever.", {"s", 0, 3600, 5},
            &Traits::memory);
     fields.push_back(button_field("Forget", "Drop its discoveries, and the places that it avoids.", [this] {

@@ -9,7 +9,6 @@ namespace ovenbird::test {
 namespace {
 
 using namespace editor::play;
-using crowd::Reason;
 using crowd::State;
 using ::testing::HasSubstr;
 
@@ -192,15 +191,20 @@ TEST_F(Play, KnowledgeIsOneAgentsOwn) {
         R"("areas": [{"id": "mist", "bottom": -0.5, "top": 2, "outline": [[-11, -4.5], [3, -4.5], [3, -1], [-11, -1]]}])");
     spawn({-5, 0, 6});
     choose("Of the area", "mist");
-    set_field("Discovers within", "0.5");
+    set_field("Discovers within", "0");
     field("Knows it")->findChild<QCheckBox*>()->click();
     spawn({-2, 0, 6});
     session().select({});
     send(kBehindDoor);
-    bool was_lost = false;
-    pass(8, [&] { was_lost = was_lost || agent(1).reason == Reason::no_known_path; });
-    EXPECT_TRUE(was_lost);
+    pass(8);
+    EXPECT_EQ(session().state_in_words(1), "blocked: no path that it knows of");
     EXPECT_EQ(agent(2).state, State::arrived);
+
+    session().select({1});
+    pass(0.1F);
+    set_field("Discovers within", "6");
+    pass(8);
+    EXPECT_EQ(agent(1).state, State::arrived);
 }
 
 TEST_F(Play, AnAgentGoesRoundAPlaceThatItAvoids) {
@@ -216,8 +220,8 @@ TEST_F(Play, AnAgentGoesRoundAPlaceThatItAvoids) {
 TEST_F(Play, ASquadSpreadsOverSeveralRoutes) {
     const auto spread = [this](const QString& option) {
         key("Shift+F5");
-        sandbox().spawn({-9, 0, 3}, 2);
-        send({9, 0, 3}, option);
+        sandbox().spawn({-9, 0, 2}, 2);
+        send({9, 0, 2}, option);
         pass(3.2F);
         return std::abs(place(1).z - place(2).z);
     };
