@@ -43,6 +43,7 @@ add_subdirectory(behaviour)
 ovenbird_library(ovenbird_editor_kinds
     SOURCES kinds.cpp
     PUBLIC
+        ovenbird_editor_behaviour
         ovenbird_editor_nav
         ovenbird_editor_shell
         ovenbird_editor_sound

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "editor/behaviour/kind.h"
 #include "editor/nav/kind.h"
 #include "editor/quest/quest_editor.h"
 #include "editor/race/kind.h"
@@ -13,7 +14,8 @@ namespace ovenbird::editor {
 
 std::span<const EditorKind> editor_kinds() {
     static const std::vector<EditorKind> kKinds{
-        level_editor(), kQuestEditor, kRulesEditor, sound_editor(), track_editor(), kShotsEditor,
+        level_editor(), kQuestEditor, kRulesEditor,       sound_editor(),
+        track_editor(), kShotsEditor, behaviour_editor(),
     };
     return kKinds;
 }

@@ -98,9 +98,9 @@ void BehaviourView::lay_out() {
     agent_box_->setToolTip("The agent whose mind is shown.");
     agent_box_->setFocusPolicy(Qt::NoFocus);
     agent_box_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    run_pane_ = split(Qt::Horizontal, &viewport(), stacked({agent_box_, watch_}), {640, 290});
+    run_pane_ = split(Qt::Vertical, &viewport(), stacked({agent_box_, watch_}), {520, 480});
     run_pane_->hide();
-    QSplitter* panes = split(Qt::Vertical, stacked({tabs_, canvas_}), run_pane_, {540, 460});
+    QSplitter* panes = split(Qt::Horizontal, stacked({tabs_, canvas_}), run_pane_, {600, 400});
     panes->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     set_content(stacked({panes, transport_}));
     setFocusProxy(canvas_);

@@ -37,6 +37,12 @@ Ids add_light(File& file, Vec3 position) {
     return append(file, file.scenario.stimuli, "stimulus:", {.id = "light", .position = position});
 }
 
+QString family_of(NodeType type) {
+    if (is_part(type)) return words_of(behaviour::owner_of(type)).name;
+    if (type >= NodeType::machine) return "Decider";
+    return type >= NodeType::guard ? "Decorator" : type >= NodeType::sequence ? "Composite" : "Leaf";
+}
+
 void add_labelled(QToolBar& bar, QAction* action, const QString& label) {
     action->setIconText(label);
     bar.addAction(action);
@@ -82,7 +88,8 @@ void BehaviourView::add_run_actions() {
     add_switch(kRun, {"Break for Every Agent", "When this is off, only the watched agent stops the run."},
                breaks_for_all_, [this](bool on) { breaks_for_all_ = on; });
     tool_bar().addSeparator();
-    add_switch("View", {"Top View", "Look straight down on the run.", "top-view", "T"}, false,
+    viewport().set_top_view(true);
+    add_switch("View", {"Top View", "Look straight down on the run.", "top-view", "T"}, true,
                [this](bool on) { viewport().set_top_view(on); });
     add_switch("View", {"Height Cut", "Hide what is above the watched agent's head.", "height-cut", "C"},
                false, [this](bool on) {
@@ -105,6 +112,7 @@ void BehaviourView::add_node_actions() {
                 document_.edit("Wrap",
                                [&](File& file) { return Ids{wrap_node(file, document_.focus(), type)}; });
             });
+        for (QAction* action : {add_actions_.back(), wrap_actions_.back()}) action->setData(family_of(type));
     }
     add_labelled(
         tool_bar(),
@@ -244,8 +252,7 @@ QList<QAction*> BehaviourView::fitting_actions(bool wraps) const {
 void BehaviourView::offer(const QList<QAction*>& actions) {
     if (actions.empty()) return Q_EMIT document_.message("Nothing of that sort can be added here.");
     std::vector<Command> commands;
-    for (QAction* action : actions)
-        commands.push_back({action->statusTip().section(u'.', 0, 0).left(60), action});
+    for (QAction* action : actions) commands.push_back({action->data().toString(), action});
     show_command_palette(window(), commands);
 }
 

@@ -210,6 +210,8 @@ private:
                 transition.mode == Mode::push || transition.mode == Mode::pop ? Tone::violet : Tone::grey;
             edge.dashed = !transition.fuzzy.empty() || transition.rate > 0;
             edge.tooltip = edge.label;
+            // Its end says that already.
+            if (transition.mode > Mode::push) edge.label = edge.label.section(", ", 1);
             sheet_.scene.edges.push_back(std::move(edge));
         }
         for (std::size_t index = 0; index < from.wires.size(); ++index) {
@@ -236,7 +238,7 @@ private:
             if (places.contains(edge.to)) edges.push_back({places[edge.from], places[edge.to]});
         }
         // The layout runs to the right, and a machine reads better downward, where labels take no room.
-        const std::vector<layout::Centre> centres = layout::arrange(sizes, edges, {.column = 64, .row = 120});
+        const std::vector<layout::Centre> centres = layout::arrange(sizes, edges, {.column = 84, .row = 130});
         QRectF all;
         for (std::size_t index = 0; index < cards.size(); ++index) {
             if (index >= parts.size() || !parts[index]->position) continue;
@@ -324,6 +326,7 @@ private:
         }
         for (const Node* part : parts) add_links(node, *part);
         add_links(node, node);
+        for (graph::Node& part : std::span(nodes()).subspan(own + 1)) part.links_downward = true;
         const bool in_rows =
             node.type == NodeType::vehicle &&
             std::ranges::none_of(parts, [](const Node* part) { return part->position.has_value(); });

@@ -283,7 +283,8 @@ void Rows::curve(const char* tooltip, Slot slot) {
     add_slot(tooltip, std::move(slot));
     const auto end = [&](const char* label, const char* meaning, bool is_last) {
         const double now = points.empty() ? is_last : (is_last ? points.back() : points.front()).x;
-        add(number_field(label, meaning, {"in"}, now, edit<double>([&points, falls, is_last](double typed) {
+        add(number_field(label, meaning, {"input"}, now,
+                         edit<double>([&points, falls, is_last](double typed) {
                              source::ResponseCurve scaled = points;
                              if (scaled.size() < 2)
                                  scaled = {{0, falls ? 1.0F : 0.0F}, {1, falls ? 0.0F : 1.0F}};

@@ -54,17 +54,20 @@ void Stage::follow_run() {
     if (std::exchange(framed_level_, level) != level) frame();
 }
 
-// The agents and what they react to, since a whole level leaves them too small.
+// A small level whole. Otherwise the agents and what they react to, who would be too small to see.
 void Stage::frame() {
-    constexpr Vec3 kRoom{7, 0, 7};
+    constexpr float kLargestWhole = 100;
+    constexpr Vec3 kRoom{5, 0, 5};
+    const Box level = document_.backdrop() != nullptr ? document_.backdrop()->scenery->bounds() : kNoBox;
+    if (!is_empty(level)) {
+        viewport_.set_cut_range(level.min.y, level.max.y);
+        if (plan_length(level.max - level.min) < kLargestWhole) return viewport_.frame(level);
+    }
     Box box = kNoBox;
     for (const play::Actor& actor : actors()) grow(box, {actor.position - kRoom, actor.position + kRoom});
     for (const source::ScenarioStimulus& stimulus : document_.file().scenario.stimuli)
         grow(box, stimulus.position);
     viewport_.frame(box);
-    if (const Backdrop* backdrop = document_.backdrop();
-        backdrop != nullptr && !is_empty(backdrop->scenery->bounds()))
-        viewport_.set_cut_range(backdrop->scenery->bounds().min.y, backdrop->scenery->bounds().max.y);
 }
 
 std::optional<nav::Mesh> Stage::mesh() const {
@@ -209,8 +212,7 @@ void Stage::paint(QPainter& painter) {
 }
 
 QString Stage::hint() const {
-    return document_.recording() == nullptr ? ""
-                                            : "Click an agent to watch it, or the ground to make a noise.";
+    return document_.recording() == nullptr ? "" : "Click an agent, or the ground for a noise.";
 }
 
 void Stage::release(const Pointer& pointer, bool dragged) {

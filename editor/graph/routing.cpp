@@ -215,7 +215,8 @@ std::vector<Route> route_edges(std::span<const Node> nodes, std::span<const Ends
                 return direct_course(from, to, lanes[edge] * kLaneWidth + bow * up);
             });
         } else {
-            const std::array<Side, 2> sides = facing_sides(from.box, to.box, flow);
+            const std::array<Side, 2> sides =
+                facing_sides(from.box, to.box, from.links_downward && to.links_downward ? Flow::down : flow);
             for (std::size_t end = 0; end < 2; ++end) {
                 const QPointF other = (end == 0 ? to : from).box.center();
                 berths.push_back(

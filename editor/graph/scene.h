@@ -46,6 +46,7 @@ struct Node {
     bool locked = false;   ///< It cannot be moved or renamed, and nothing can be dropped into it.
 
     bool floats = false;  ///< Automatic layout may put it in the one group that all its edges lead to.
+    bool links_downward = false;  ///< Edges between two such nodes prefer Flow::down, whatever the scene's.
 
     bool has_caption() const { return shape == Shape::circle || shape == Shape::bar; }
     bool is_frame() const { return shape == Shape::group || shape == Shape::comment; }

@@ -278,17 +278,21 @@ private:
 
     void edge_label(int index) {
         const QString& label = geometry_.edge(index).label;
-        const QPointF middle = geometry_.route(index).at(0.5);
-        if (label.isEmpty() || !visible_.contains(middle) || is_background(index)) return;
-        const double width = owner_.line(label, tag_style_, 140).size().width() + 10;
-        const QRectF box(middle.x() - width / 2, middle.y() - tag_height() / 2, width, tag_height());
-        if (std::ranges::any_of(labels_, [&](const QRectF& other) { return other.intersects(box); })) return;
+        if (label.isEmpty() || !visible_.contains(geometry_.route(index).at(0.5)) || is_background(index))
+            return;
+        QRectF box(0, 0, owner_.line(label, tag_style_, 140).size().width() + 10, tag_height());
+        // It slides along its edge to keep clear of the labels before it.
+        const bool has_room = std::ranges::any_of(std::array{0.5, 0.24, 0.76}, [&](double along) {
+            box.moveCenter(geometry_.route(index).at(along));
+            return std::ranges::none_of(labels_, [&](const QRectF& other) { return other.intersects(box); });
+        });
+        if (!has_room) return;
         labels_.push_back(box);
         const QColor colour = edge_colour(index);
         painter_.setPen(hairline(with_alpha(colour, 150)));
         painter_.setBrush(colours_.background);
         painter_.drawRoundedRect(box, 8, 8);
-        text(label, tag_style_, blend(colour, colours_.text, 0.3), middle, 140, 0.5);
+        text(label, tag_style_, blend(colour, colours_.text, 0.3), box.center(), 140, 0.5);
     }
 
     void block(int index) {

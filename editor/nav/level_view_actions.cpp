@@ -142,7 +142,7 @@ void LevelView::add_level_actions() {
         object_actions_ << add_action(kLevel, spec, [this, chosen = use] { mark_selected_objects(chosen); });
     add_separator(kLevel);
     add_proposal_actions();
-    tool_bar().addSeparator();
+    edit_actions_ << tool_bar().addSeparator();
     add_tools();
 }
 

@@ -54,6 +54,7 @@ constexpr Shape kShapes[] = {
 
 CurveEditor::CurveEditor() {
     setFixedHeight(170);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     setToolTip(
         "Drag a point, click to add one, or double-click to remove one. Drag from anywhere else to draw. "
         "Right-click for ready shapes.");
