@@ -215,7 +215,7 @@ void BehaviourView::add_file_actions() {
         [](File& file) { return append(file, file.scenario.events, "event:", {"event", 1}); });
     add_separator(kMenu);
     add_action(kMenu,
-               {"Import BehaviorTree.CPP…", "Add the trees of an XML file of format 4.", "import", "Ctrl+I"},
+               {"Import BehaviorTree.CPP…", "Add the trees of an XML file of format 4.", "open", "Ctrl+I"},
                [this] {
                    const QString chosen = QFileDialog::getOpenFileName(
                        this, "Import Trees", path_to_qt(document_.path().parent_path()), "Trees (*.xml)");

@@ -263,7 +263,7 @@ private:
 
     /// Sensors along the top, and motors along the bottom, so that straight wires look straight.
     QSizeF place_vehicle(std::span<const Node* const> parts, std::size_t first) {
-        constexpr QSizeF kCell(220, 132);
+        constexpr QSizeF kCell(270, 132);
         const bool has_units = std::ranges::count(parts, NodeType::unit, &Node::type) > 0;
         std::array<int, 3> counts{};
         QRectF all;

@@ -14,16 +14,20 @@ void Recording::advance() {
     ++tick_;
 }
 
-void Recording::poke(std::function<void(behaviour::Scenario&)> apply) {
-    pokes_.push_back({last_tick() + 1, std::move(apply)});
+void Recording::poke(std::function<void(behaviour::Scenario&)> apply, std::optional<Vec3> noise) {
+    pokes_.push_back({last_tick() + 1, std::move(apply), noise});
 }
 
 void Recording::record() {
     constexpr std::size_t kMostLikelihoods = 300;
+    std::vector<Vec3> noises;
     for (const Poke& poke : pokes_) {
-        if (!moments_.empty() && poke.tick == last_tick() + 1) poke.apply(*scenario_);
+        if (moments_.empty() || poke.tick != last_tick() + 1) continue;
+        poke.apply(*scenario_);
+        if (poke.noise) noises.push_back(*poke.noise);
     }
     Moment& moment = moments_.emplace_back(Moment{.frame = scenario_->step(), .watched = watched});
+    moment.frame.noises.insert(moment.frame.noises.end(), noises.begin(), noises.end());
     const std::size_t agents = moment.frame.agents.size();
     if (const crowd::Crowd* crowd = scenario_->crowd()) {
         std::array<nav::PathPoint, 32> points;

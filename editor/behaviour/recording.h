@@ -26,6 +26,7 @@ struct Moment {
 struct Poke {
     std::uint32_t tick;  ///< That it comes before.
     std::function<void(behaviour::Scenario&)> apply;
+    std::optional<Vec3> noise;  ///< Where it made one, to be drawn.
 };
 
 class Recording {
@@ -49,7 +50,7 @@ public:
     void seek(std::uint32_t tick) { tick_ = std::clamp(tick, first_tick(), last_tick()); }
 
     /// It acts at the end of the recording, whichever moment is shown.
-    void poke(std::function<void(behaviour::Scenario&)> apply);
+    void poke(std::function<void(behaviour::Scenario&)> apply, std::optional<Vec3> noise = {});
     const std::vector<Poke>& pokes() const { return pokes_; }
 
     /// The first of these nodes that the agent starts at this moment, or that ends otherwise than just

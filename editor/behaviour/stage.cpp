@@ -230,9 +230,11 @@ void Stage::release(const Pointer& pointer, bool dragged) {
             const std::uint32_t index = scenario.level()->opened->find_gate(id);
             overlay->set_gate_open(index, !overlay->gate_open(index));
         });
+        Q_EMIT document_.message("The gate changes on the next tick.");
     } else if (const std::optional<Vec3> ground = ground_at(pointer.position)) {
-        recording->poke(
-            [at = *ground](behaviour::Scenario& scenario) { scenario.make_noise(at, kLoudness); });
+        recording->poke([at = *ground](behaviour::Scenario& scenario) { scenario.make_noise(at, kLoudness); },
+                        ground);
+        Q_EMIT document_.message(QString("A noise on the next tick, which carries %1 m.").arg(kLoudness));
     }
 }
 

@@ -282,7 +282,7 @@ private:
             return;
         QRectF box(0, 0, owner_.line(label, tag_style_, 140).size().width() + 10, tag_height());
         // It slides along its edge to keep clear of the labels before it.
-        const bool has_room = std::ranges::any_of(std::array{0.5, 0.24, 0.76}, [&](double along) {
+        const bool has_room = std::ranges::any_of(std::array{0.5, 0.2, 0.8}, [&](double along) {
             box.moveCenter(geometry_.route(index).at(along));
             return std::ranges::none_of(labels_, [&](const QRectF& other) { return other.intersects(box); });
         });

@@ -45,7 +45,7 @@ QAction* LevelView::add_tool(const ActionSpec& spec, std::unique_ptr<LevelTool> 
 void LevelView::add_tools() {
     tool_actions_ = new QActionGroup(this);
     option_box_ = make_box("tool option", "What the tool makes. Press Shift+Space for the next.");
-    option_box_->setFixedWidth(fontMetrics().horizontalAdvance("gates as at start") + 36);
+    option_box_->setFixedWidth(fontMetrics().horizontalAdvance("gates as at start") + 30);
     QAction* select = add_tool(
         {"Select and Move",
          "Click or box to select, and drag to move. A click on bare ground says why it has no navmesh.",
@@ -142,7 +142,7 @@ void LevelView::add_level_actions() {
         object_actions_ << add_action(kLevel, spec, [this, chosen = use] { mark_selected_objects(chosen); });
     add_separator(kLevel);
     add_proposal_actions();
-    edit_actions_ << tool_bar().addSeparator();
+    tool_bar().addSeparator();
     add_tools();
 }
 
@@ -172,7 +172,7 @@ void LevelView::add_display_actions() {
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     tool_bar().addWidget(gap);
     profile_box_ = make_box("agent", "The agent whose navmesh is shown and probed.");
-    profile_box_->setFixedWidth(fontMetrics().horizontalAdvance("wheelchair") + 36);
+    profile_box_->setFixedWidth(fontMetrics().horizontalAdvance("wheelchair") + 30);
     connect(profile_box_, &QComboBox::textActivated, this,
             [this](const QString& id) { document_.show_profile(id.toStdString()); });
     tool_bar().addWidget(profile_box_);
@@ -204,7 +204,6 @@ void LevelView::add_display_actions() {
     add_switch("View", {"Show Ignored Objects", "Draw them see-through, so that they can be clicked."},
                shows_ignored_, [this](bool on) { shows_ignored_ = on; });
     add_separator("View");
-    tool_bar().addSeparator();
     add_viewport_actions();
 }
 

@@ -19,9 +19,7 @@ void LevelView::add_play_actions() {
         kPlay, {"Play", "Try the level with moving agents, or go back to editing it.", "play", "F5"},
         [this] { session_ ? stop_play() : start_play(); });
     play_switch_->setCheckable(true);
-    QAction* first = tool_bar().actions().front();
-    tool_bar().insertAction(first, play_switch_);
-    tool_bar().insertSeparator(first);
+    tool_bar().insertAction(tool_bar().actions().front(), play_switch_);
 
     transport_ = new play::Transport(
         [this](const ActionSpec& spec, std::function<void()> trigger) {

@@ -115,7 +115,7 @@ TEST_F(BehaviourAuthoring, AResponseCurveIsDrawnByHand) {
     open_empty();
     pick("A", "Add Utility");
     click_node("option");
-    choose("health");
+    choose("health", 1);
     set_field("To", "100");
     settle();
     const auto curve = [this] { return node("option").considerations.at(0).curve; };

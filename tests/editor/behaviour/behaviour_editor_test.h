@@ -64,11 +64,11 @@ protected:
         key("Return");
         canvas().frame();
     }
-    /// In the first visible menu of the inspector that has this entry.
-    void choose(const QString& entry) {
+    /// In the first visible menu of the inspector that has this entry, after `skipped` that do.
+    void choose(const QString& entry, int skipped = 0) {
         settle();
         for (QComboBox* box : window->findChildren<QComboBox*>()) {
-            if (!box->isVisible() || box->findText(entry) < 0) continue;
+            if (!box->isVisible() || box->findText(entry) < 0 || skipped-- > 0) continue;
             box->setCurrentText(entry);
             Q_EMIT box->activated(box->currentIndex());
             return settle();

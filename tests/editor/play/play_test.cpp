@@ -225,7 +225,8 @@ TEST_F(Play, ASquadSpreadsOverSeveralRoutes) {
         pass(3.2F);
         return std::abs(place(1).z - place(2).z);
     };
-    folder.write("pillar.obj", box_object("Pillar", {-3, 0, 2}, {3, 3, 5.5F}));
+    folder.write("pillar.obj", box_object("Pillar", {-3, 0, 2}, {3, 3, 5.5F}) +
+                                   box_object("Shed", {-3, 0, -4}, {3, 3, 0.4F}));
     open_yard();
     view().import_file(folder / "pillar.obj");
     settle();
