@@ -1,7 +1,7 @@
 #include <ovenbird/c/crowd.h>
 #include <ovenbird/crowd.h>
 
-#include "runtime/src/c/nav.h"
+#include "runtime/src/c/nav_world.h"
 #include "runtime/src/crowd/vehicle.h"
 
 using namespace ovenbird;
@@ -74,6 +74,13 @@ crowd::AgentSettings settings_in(const ob_crowd* crowd, const ob_crowd_agent_opt
     settings.gate_rule = options.waits_at_gates ? crowd::GateRule::wait : crowd::GateRule::go_around;
     settings.firm = options.firm;
     return settings;
+}
+
+ob_status configure(ob_crowd* crowd, ob_crowd_id agent, const crowd::AgentSettings& settings,
+                    c::Loans::Kind kind, const c::Object* loan) {
+    const Status status = crowd->value.configure(id_in(agent), settings);
+    if (status == Status::ok) crowd->loans.set(id_in(agent), kind, loan);
+    return c::code(status);
 }
 
 ob_status added(const Result<AgentId>& id, ob_crowd_id* out) {
@@ -160,10 +167,33 @@ ob_status ob_crowd_add(ob_crowd* crowd, ob_vec3 position, const ob_crowd_agent_o
 ob_status ob_crowd_configure(ob_crowd* crowd, ob_crowd_id agent, const ob_crowd_agent_options* options) {
     if (crowd == nullptr) return kBad;
     const ob_crowd_agent_options given = options != nullptr ? *options : ob_crowd_agent_options{};
-    const AgentId id = id_in(agent);
-    const Status status = crowd->value.configure(id, settings_in(crowd, given, crowd->value.settings(id)));
-    if (status == Status::ok) crowd->loans.set(id, c::Loans::overlay, given.overlay);
-    return c::code(status);
+    return configure(crowd, agent, settings_in(crowd, given, crowd->value.settings(id_in(agent))),
+                     c::Loans::overlay, given.overlay);
+}
+
+ob_status ob_crowd_set_knowledge(ob_crowd* crowd, ob_crowd_id agent, ob_nav_knowledge* knowledge,
+                                 float radius, float seconds) {
+    if (crowd == nullptr) return kBad;
+    crowd::AgentSettings settings = crowd->value.settings(id_in(agent));
+    settings.knowledge = knowledge != nullptr ? &knowledge->value : nullptr;
+    settings.discovery_radius = crowd->in(radius);
+    settings.discovery_seconds = seconds == 0 ? nav::kForever : seconds;
+    return configure(crowd, agent, settings, c::Loans::knowledge, knowledge);
+}
+
+ob_status ob_crowd_set_claims(ob_crowd* crowd, ob_crowd_id agent, ob_nav_claims* claims, uint32_t owner,
+                              const ob_nav_reservation* reservation) {
+    if (crowd == nullptr) return kBad;
+    crowd::AgentSettings settings = crowd->value.settings(id_in(agent));
+    settings.claims = claims != nullptr ? &claims->value : nullptr;
+    settings.owner = owner;
+    const ob_nav_reservation given = reservation != nullptr ? *reservation : ob_nav_reservation{};
+    const nav::Reservation usual;
+    settings.reservation = {given.seconds == 0 ? usual.seconds : given.seconds,
+                            crowd->in_or(given.width, usual.width),
+                            given.extra_cost == 0 ? usual.extra_cost : given.extra_cost,
+                            crowd->in_or(given.free_ends, usual.free_ends)};
+    return configure(crowd, agent, settings, c::Loans::claims, claims);
 }
 
 ob_status ob_crowd_add_obstacle(ob_crowd* crowd, ob_vec3 foot, float radius, float height,

@@ -1,6 +1,6 @@
-set(cold crowd.cpp draw.cpp drive.cpp gates.cpp links.cpp plan.cpp vehicle.cpp)
+set(cold crowd.cpp draw.cpp drive.cpp gates.cpp groups.cpp links.cpp plan.cpp vehicle.cpp)
 ovenbird_runtime_part(crowd
-    SOURCES avoid.cpp contacts.cpp footing.cpp grid.cpp groups.cpp orders.cpp update.cpp walk.cpp ${cold}
+    SOURCES avoid.cpp contacts.cpp footing.cpp grid.cpp orders.cpp update.cpp walk.cpp ${cold}
     PUBLIC ovenbird::nav)
 if(NOT MSVC)
     # Lets the compiler try four directions at once.

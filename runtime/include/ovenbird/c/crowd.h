@@ -1,7 +1,7 @@
 // Agents that walk a level together, and the turns of vehicles. <ovenbird/crowd.h> explains each call.
 #pragma once
 
-#include <ovenbird/c/nav.h>
+#include <ovenbird/c/nav_world.h>
 
 typedef struct ob_crowd ob_crowd;
 /// An agent or a moving obstacle, until it is removed. 0 is nobody.
@@ -41,6 +41,13 @@ OB_API ob_status ob_crowd_add(ob_crowd* crowd, ob_vec3 position, const ob_crowd_
                               ob_crowd_id* agent);
 OB_API ob_status ob_crowd_configure(ob_crowd* crowd, ob_crowd_id agent,
                                     const ob_crowd_agent_options* options);
+/// It plans with the knowledge, or with null without any. With a radius it discovers that far around itself,
+/// and remembers each place for `seconds`, or at 0 for good.
+OB_API ob_status ob_crowd_set_knowledge(ob_crowd* crowd, ob_crowd_id agent, ob_nav_knowledge* knowledge,
+                                        float radius, float seconds);
+/// It reserves each path that it finds under the number `owner`, and shuns those of the others.
+OB_API ob_status ob_crowd_set_claims(ob_crowd* crowd, ob_crowd_id agent, ob_nav_claims* claims,
+                                     uint32_t owner, const ob_nav_reservation* reservation);
 OB_API ob_status ob_crowd_add_obstacle(ob_crowd* crowd, ob_vec3 foot, float radius, float height,
                                        ob_crowd_id* obstacle);
 OB_API ob_status ob_crowd_move_obstacle(ob_crowd* crowd, ob_crowd_id obstacle, ob_vec3 foot,
