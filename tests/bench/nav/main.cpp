@@ -88,7 +88,7 @@ void bench_bakes(const std::vector<Level>& levels, const Options& options, Targe
                    on_one.emplace_back(peer / one.seconds), on_two.emplace_back(peer / two.seconds));
     }
     targets.at_least("speed on one thread, geometric mean", geometric_mean(on_one), 3);
-    targets.at_least("the same, to lead an optimised Recast as clearly", geometric_mean(on_one), 6);
+    targets.at_least("the same, as a goal", geometric_mean(on_one), 6);
     targets.at_least("speed on two threads, geometric mean", geometric_mean(on_two), 5);
     targets.at_least("speed on the worst level", std::min(std::ranges::min(on_one), std::ranges::min(on_two)),
                      1);
@@ -119,6 +119,7 @@ void bench_queries(const std::vector<Level>& levels, const Options& options, Tar
         wrong += it.wrong;
     }
     targets.at_least("speed, geometric mean", geometric_mean(speeds), 2);
+    targets.at_least("the same, as a goal", geometric_mean(speeds), 4);
     targets.at_most("mean length over the shortest, on the worst level", excess, 0.3, "%");
     targets.at_most("exact query's time over Detour's, geometric mean", geometric_mean(exact_costs), 2);
     targets.at_most(options.oracle ? "exact paths that differ from a visibility graph's" : "incomplete paths",
