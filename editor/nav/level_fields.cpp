@@ -81,8 +81,12 @@ public:
     }
 
     void describe(source::Profile& profile) {
-        text("Shared from", "A file that many levels share. Its profile of the same id gives all the values.",
-             profile.from);
+        // A shared profile has no values of its own to save.
+        add(text_field("Shared from",
+                       "A file that many levels share. Its profile of the same id gives all the values.",
+                       profile.from, edit<std::string>([&profile](const std::string& file) {
+                           if (file != profile.from) profile = {.id = profile.id, .from = file};
+                       })));
         if (!profile.from.empty()) return;
         number("Radius", "Half the agent's width. The navmesh keeps this far from walls.",
                quantity("m", source::kAgentRadiusRange, 0.05), profile.radius);

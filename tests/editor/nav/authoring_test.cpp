@@ -299,11 +299,18 @@ TEST_F(Authoring, EveryFieldAndActionExplainsItselfAndNoTwoShareAKey) {
                 << each.label.toStdString();
         }
     }
-    std::set<QKeySequence> keys;
-    for (const editor::Command& command : window->commands()) {
-        EXPECT_FALSE(command.action->statusTip().isEmpty()) << command.action->text().toStdString();
-        for (const QKeySequence& shortcut : command.action->shortcuts()) {
-            EXPECT_TRUE(keys.insert(shortcut).second) << shortcut.toString().toStdString();
+    // Editing and playing each hide the other's tools, and may use the same keys for their own.
+    QAction* const play = window->findChild<QAction*>("Play");
+    for (const bool playing : {false, true}) {
+        if (playing) play->trigger();
+        ASSERT_EQ(play->isChecked(), playing);
+        std::set<QKeySequence> keys;
+        for (const editor::Command& command : window->commands()) {
+            EXPECT_FALSE(command.action->statusTip().isEmpty()) << command.action->text().toStdString();
+            if (!command.action->isVisible()) continue;
+            for (const QKeySequence& shortcut : command.action->shortcuts()) {
+                EXPECT_TRUE(keys.insert(shortcut).second) << shortcut.toString().toStdString();
+            }
         }
     }
 }
