@@ -55,8 +55,9 @@ BehaviourDocument::BehaviourDocument() : file_(std::make_shared<File>(blank_file
 
 bool BehaviourDocument::read(std::string_view text, Diagnostics& diagnostics) {
     std::optional<File> file = source::read_behaviour_file(text, path(), diagnostics);
-    if (file) file_ = std::make_shared<File>(*std::move(file));
-    return file.has_value();
+    if (!file) return false;
+    file_ = std::make_shared<File>(*std::move(file));
+    return true;
 }
 
 const source::Behaviour* BehaviourDocument::canvas() const {

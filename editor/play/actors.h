@@ -3,6 +3,7 @@
 
 #include <ovenbird/crowd.h>
 
+#include <QColor>
 #include <QString>
 
 #include "editor/viewport/camera.h"

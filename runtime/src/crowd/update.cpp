@@ -81,9 +81,10 @@ void take_step(CrowdData& crowd) {
 
 Status Crowd::update(float seconds) {
     CrowdData& crowd = *data_;
-    if (!(seconds >= 0) || !std::isfinite(seconds)) return Status::invalid_argument;
+    // Also when it is refused, or the game would act on the last update's events twice.
     crowd.searched = 0;
     crowd.event_count = 0;
+    if (!(seconds >= 0) || !std::isfinite(seconds)) return Status::invalid_argument;
     notice_changes(crowd);
     if (seconds < kShortestUpdate) {
         run_searches(crowd);

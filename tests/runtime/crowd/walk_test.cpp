@@ -273,6 +273,15 @@ TEST(CrowdWalk, TellsOfEachChangeOnce) {
     EXPECT_THAT(states, testing::ElementsAre(State::running, State::arrived));
 }
 
+TEST(CrowdWalk, ARefusedUpdateRepeatsNoEvent) {
+    Playground ground(to_input(draw_plan(open_floor(4, 4))), {.capacity = 1});
+    ground.crowd.move_to(*ground.crowd.add({1, 0, 1}), {3, 0, 3});
+    ground.crowd.update(0.1F);
+    ASSERT_EQ(ground.crowd.events().size(), 1);
+    EXPECT_EQ(ground.crowd.update(-1), Status::invalid_argument);
+    EXPECT_TRUE(ground.crowd.events().empty());
+}
+
 TEST(CrowdWalk, RefusesWhatMakesNoSense) {
     Playground ground(to_input(draw_plan(open_floor(4, 4))), {.capacity = 1});
     const float nan = std::nanf("");
