@@ -114,7 +114,7 @@ void leave_link(const Member& member, const nav::Location& at) {
     nav::Location ground = crowd.mesh.relocate(at, crowd.settings.snap);
     if (!ground) ground.position = at.position;
     place(member.body, ground, crowd.profile.height);
-    member.body.role = Role::stander;
+    member.body.role = ground ? Role::stander : Role::absent;
     member.body.velocity = capped(member.body.velocity, member.body.max_speed / 2);
     const Order order = member.agent.order;
     if (order == Order::move || order == Order::patrol || order == Order::drive ||

@@ -186,6 +186,21 @@ TEST(CrowdWalk, CarriesTwoGroupsOverOneLink) {
     EXPECT_LT(ground.deepest_overlap, 0.3F);
 }
 
+TEST(CrowdWalk, WaitsForTheTileThatALinkLandsOn) {
+    Playground ground(two_banks());
+    const AgentId id = ground.send({8, 0, 5}, {22, 0, 5}, {.link_speed = 3});
+    ground.run(5, [&] { return ground.crowd.agent(id).reason == Reason::link; });
+    const std::uint32_t far_bank = ground.mesh.link_ends(0)[1].polygon.tile;
+    ground.live.unload_tile(far_bank);
+    ground.live.commit();
+    for (int second = 0; second < 3; ++second) ground.crowd.update(1);
+    EXPECT_EQ(ground.report(id), "blocked missing_tiles");
+    ground.live.load_tile(far_bank);
+    ground.live.commit();
+    ground.run(5);
+    EXPECT_EQ(ground.report(id), "arrived at_target");
+}
+
 TEST(CrowdWalk, ReplansWhenACostChangesAndKeepsItsOwnCosts) {
     std::vector<std::string> rows = kTwoDoors;
     rows[1][10] = rows[2][10] = '1';
