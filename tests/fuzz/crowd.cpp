@@ -11,6 +11,11 @@ namespace {
 constexpr const char* kLevel = "tests/runtime/crowd/fixtures/yard.obnav";
 constexpr std::uint32_t kCapacity = 8;
 
+/// A velocity or a direction.
+Vec3 any_way(Input& input) {
+    return input.point({{-9, -9, -9}, {9, 9, 9}});
+}
+
 /// Makes any calls at all on a crowd, and changes the level under it.
 class Director {
 public:
@@ -30,13 +35,13 @@ public:
             case 0:
                 return (void)crowd_.add_obstacle(point(), input_.number(0, 3), input_.number(0, 3));
             case 1:
-                return (void)crowd_.move_obstacle(id, point(), point() - point());
+                return (void)crowd_.move_obstacle(id, point(), any_way(input_));
             case 2:
                 return (void)crowd_.remove(id);
             case 3:
                 return (void)crowd_.configure(id, settings());
             case 4:
-                return (void)crowd_.teleport(id, point(), point() - point());
+                return (void)crowd_.teleport(id, point(), any_way(input_));
             case 5:
                 return (void)crowd_.follow(id, anyone(), options);
             case 6:
@@ -53,7 +58,7 @@ public:
             case 10:
                 return (void)crowd_.drive_to(id, point(), input_.number(-400, 400), options);
             case 11:
-                return (void)(input_.random.below(2) == 0 ? crowd_.steer(id, point() - point())
+                return (void)(input_.random.below(2) == 0 ? crowd_.steer(id, any_way(input_))
                                                           : crowd_.stop(id));
             case 12:
                 return (void)crowd_.move_on_link(id, point());
@@ -158,14 +163,14 @@ OVENBIRD_FUZZ(senses_asset, container, 600, kLevel) {
     if (!map) return;
     const senses::Observer observer{
         mesh.nearest(point(), {9, 9}),
-        point() - point(),
+        any_way(input),
         {input.number(0, 30), input.number(0, 360), input.number(0, 2), input.number(0, 2)}};
     const float seen = senses->see(observer, point());
     const float heard =
         senses->hear(observer.location, {point(), input.number(0, 50)}, input.number(0, 2)).loudness;
     require(seen >= 0 && seen <= 1 && heard >= 0 && heard <= 1, "a strength is from 0 to 1");
-    senses::reckon(mesh, {0, point(), point() - point(), input.number(0, 5)}, input.number(0, 5));
-    map->place(point(), point() - point());
+    senses::reckon(mesh, {0, point(), any_way(input), input.number(0, 5)}, input.number(0, 5));
+    map->place(point(), any_way(input));
     map->spread(input.number(0, 5), input.number(0, 5));
     map->look(*senses, observer);
     map->where_to_search();
