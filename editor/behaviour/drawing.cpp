@@ -4,6 +4,7 @@
 
 #include <QFontMetricsF>
 #include <QGuiApplication>
+#include <unordered_set>
 
 #include "bakers/common/graph_layout.h"
 #include "editor/graph/geometry.h"
