@@ -55,10 +55,6 @@ bool parse_size(const std::string& text, std::uintmax_t& bytes) {
     return false;
 }
 
-bool was_built(const BuiltAsset& built) {
-    return built.outcome == Outcome::baked || built.outcome == Outcome::reused;
-}
-
 /// Leaves a header that is still right alone, since touching it would recompile the game.
 void write_ids(const Arguments& arguments, const BuildResult& result, Diagnostics& diagnostics) {
     IdHeader header;
@@ -98,7 +94,7 @@ BuildResult build_once(const Arguments& arguments, Session& session) {
     json::Array assets;
     json::Array updated;
     for (const BuiltAsset& built : result.assets) {
-        if (!was_built(built)) continue;
+        if (!built.succeeded()) continue;
         const std::string file = to_utf8(arguments.options.folder / built.target.asset);
         const bool from_cache = built.outcome == Outcome::reused;
         assets.emplace_back(file);

@@ -42,9 +42,9 @@ void update_manifest(const std::filesystem::path& folder, std::span<const Target
     for (int round = 0; round < kMostRewrites; ++round) {
         std::vector<std::optional<BuildRecord>> records;
         for (const Target& target : targets) records.push_back(record_of(target));
-        if (manifest_is_current(folder, targets, records) ||
-            !write_file(folder / kManifestName, manifest_text(targets, records), diagnostics))
-            return;
+        const std::filesystem::path file = folder / kManifestName;
+        const std::string text = manifest_text(targets, records);
+        if (digest_of_file(file) == digest_of(text) || !write_file(file, text, diagnostics)) return;
     }
 }
 

@@ -23,6 +23,8 @@ struct BuildOptions {
 struct BuiltAsset {
     enum class Outcome : std::uint8_t { skipped, failed, baked, reused };
 
+    bool succeeded() const { return outcome == Outcome::baked || outcome == Outcome::reused; }
+
     Target target;
     Outcome outcome = Outcome::skipped;
     std::string why;  ///< Why the file had to be written. Empty when it was left alone.

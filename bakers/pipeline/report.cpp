@@ -84,7 +84,7 @@ void add_picture(pugi::xml_node parent, const AssetRequest& asset) {
 }
 
 void add_section(pugi::xml_node section, const BuiltAsset& built, const std::filesystem::path& folder) {
-    const bool exists = built.outcome == Outcome::baked || built.outcome == Outcome::reused;
+    const bool exists = built.succeeded();
     add(section, "h2", to_utf8(built.target.source));
     add(section, "p",
         exists ? fmt::format("{} as {}{}{}", word_for(built.outcome), to_utf8(built.target.asset),

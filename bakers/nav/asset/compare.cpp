@@ -26,12 +26,6 @@ json::Value rounded(Vec3 point) {
     return json::Array{to_hundredths(point.x), to_hundredths(point.y), to_hundredths(point.z)};
 }
 
-double area_of(Mesh mesh) {
-    double area = 0;
-    for (std::uint32_t region = 0; region < mesh.region_count(); ++region) area += mesh.region(region).size;
-    return area;
-}
-
 struct Sample {
     std::pair<std::int64_t, std::int64_t> cell;
     Vec3 position;

@@ -83,12 +83,17 @@ std::optional<OpenedAsset> open_asset(const AssetRequest& request) {
     return OpenedAsset{*std::move(asset), mesh};
 }
 
+double area_of(Mesh mesh) {
+    double area = 0;
+    for (std::uint32_t region = 0; region < mesh.region_count(); ++region) area += mesh.region(region).size;
+    return area;
+}
+
 std::optional<json::Object> describe_asset(const AssetRequest& request) {
     const std::optional<OpenedAsset> opened = open_asset(request);
     if (!opened) return std::nullopt;
     const auto& [asset, mesh] = *opened;
-    double area = 0;
-    for (std::uint32_t region = 0; region < mesh.region_count(); ++region) area += mesh.region(region).size;
+    const double area = area_of(mesh);
     std::size_t polygons = 0;
     std::size_t triangles = 0;
     for (std::uint32_t tile = 0; tile < mesh.tile_count(); ++tile) {

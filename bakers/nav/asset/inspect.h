@@ -14,6 +14,9 @@ struct OpenedAsset {
 
 std::optional<OpenedAsset> open_asset(const AssetRequest& request);
 
+/// Square metres, seen from above.
+double area_of(Mesh mesh);
+
 /// For Kind::describe.
 std::optional<json::Object> describe_asset(const AssetRequest& request);
 
